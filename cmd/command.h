@@ -1,0 +1,42 @@
+/* A command parses nothing and prints little: it gets its options checked, calls the library, and reports. */
+#pragma once
+
+#include "base/json.h"
+#include "base/work.h"
+
+struct call {
+    const struct subcommand *command;
+    GPtrArray *arguments;
+    GHashTable *options; /* name -> its values */
+    struct work work;
+    json_t *result; /* printed with --json */
+    int status;     /* for a command that ends without an error, but not with 0 */
+};
+
+struct subcommand {
+    const char *name, *arguments, *summary;
+    const char *description;
+    const char *options;  /* names from options.c, separated by spaces */
+    const char *examples; /* one to a line */
+    uint32_t least, most; /* arguments */
+    bool runs_program;    /* its options end where that program's name starts */
+    bool (*run)(struct call *call, struct error *err);
+};
+
+extern const struct subcommand command_build, command_smoke, command_verify, command_unpack, command_run, command_env,
+    command_inspect, command_diff, command_audit, command_sign, command_delta, command_patch, command_export,
+    command_store, command_help;
+
+/* In the order of --help, and then NULL. */
+extern const struct subcommand *const subcommands[];
+const struct subcommand *subcommand_find(const char *name, struct error *err);
+
+static inline const char *argument(const struct call *call, guint index)
+{
+    return index < call->arguments->len ? call->arguments->pdata[index] : NULL;
+}
+
+static inline void result_set(const struct call *call, const char *key, json_t *value)
+{
+    json_object_set_new(call->result, key, value);
+}

@@ -1,0 +1,46 @@
+#include "export/export.h"
+#include "base/staging.h"
+#include "base/text.h"
+#include "options.h"
+#include "output.h"
+
+static const struct {
+    const char *name;
+    export_fn *run;
+} formats[] = {
+    {"distdir", export_distdir}, {"registry", export_registry}, {"oci", export_oci},
+    {"spdx", export_spdx},       {"prefix", export_prefix},
+};
+
+static bool run(struct call *call, struct error *err)
+{
+    const char *format = option_required(call, "format", err);
+    const char *output = format ? option_required(call, "output", err) : NULL;
+    g_autoptr(Archive) archive = output ? archive_load(argument(call, 0), err) : NULL;
+    if (!archive || !staging_check_not_input(output, &archive->identity, err))
+        return false;
+    const struct export export = {archive, output, option_text(call, "url"), &call->work, call->result};
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+        if (same(formats[i].name, format) && !formats[i].run(&export, err))
+            return false;
+    result_set(call, "id", json_string(digest_hex(&archive->manifest->id).text));
+    result_set(call, "format", json_string(format));
+    say("%s", json_get_text(call->result, "path"));
+    g_autofree char *usage = text_printable(json_get_text(call->result, "usage"), true);
+    say_verbatim(usage);
+    return true;
+}
+
+const struct subcommand command_export = {
+    .name = "export",
+    .arguments = "ARCHIVE --format FORMAT -o PATH",
+    .summary = "hand an archive over to Bazel, a container runtime or an auditor",
+    .description = "Makes a Bazel distdir, a Bazel registry (or adds to one), an OCI image layout, an SPDX 2.3 bill of "
+                   "materials, or a tarball of the CUDA or ROCm prefix alone (.tar, .tar.gz or .tar.zst).",
+    .options = "format output url",
+    .examples = "gpuroot export cuda-13.0-3f9a1c0de2b7.tar.zst --format oci -o image\n"
+                "gpuroot export rocm-6.3.3-77c2e01b94d5.tar.zst --format prefix -o rocm.tar.gz",
+    .least = 1,
+    .most = 1,
+    .run = run,
+};

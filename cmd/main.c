@@ -1,0 +1,117 @@
+#include "base/bounds.h"
+#include "base/text.h"
+#include "help.h"
+#include "options.h"
+#include "output.h"
+
+#include <signal.h>
+
+const struct subcommand *const subcommands[] = {
+    &command_build, &command_smoke, &command_verify, &command_unpack, &command_run,   &command_env,    &command_inspect,
+    &command_diff,  &command_audit, &command_sign,   &command_delta,  &command_patch, &command_export, &command_store,
+    &command_help,  NULL,
+};
+
+const struct subcommand *subcommand_find(const char *name, struct error *err)
+{
+    g_autoptr(GPtrArray) names = strings_new();
+    for (const struct subcommand *const *command = subcommands; *command; command++) {
+        if (same((*command)->name, name))
+            return *command;
+        strings_add(names, (*command)->name);
+    }
+    const char *nearest = same(name, "pack") ? "build" : text_nearest(name, names);
+    (void)fail(err, NULL, "there is no command \"%s\"", name);
+    return null_after(nearest ? hint(err, "did you mean `gpuroot %s`?", nearest)
+                              : hint(err, "`gpuroot --help` lists the commands"));
+}
+
+/* Without SA_RESTART, so that a wait for a lock or a child ends and the work can be cleaned up. */
+static void catch_signals(void)
+{
+    const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
+        struct sigaction old;
+        if (sigaction(numbers[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
+            sigaction(numbers[i], &(struct sigaction){.sa_handler = work_interrupt}, NULL);
+    }
+    (void)signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error like a full disk */
+}
+
+static bool check_arguments(const struct call *call, struct error *err)
+{
+    const struct subcommand *command = call->command;
+    if (call->arguments->len < command->least)
+        (void)fail(err, NULL, "%s needs more: gpuroot %s %s", command->name, command->name, command->arguments);
+    else if (call->arguments->len > command->most)
+        (void)fail(err, NULL, "%s does not take \"%s\": gpuroot %s %s", command->name, argument(call, command->most),
+                   command->name, command->arguments);
+    return !err->message || hint(err, "for example: %.*s", (int)strcspn(command->examples, "\n"), command->examples);
+}
+
+/* Options that every command has may stand before its name. */
+static int find_command_word(int argc, char **argv)
+{
+    int at = 1;
+    while (at < argc && argv[at][0] == '-')
+        at += same(argv[at], "-j") || same(argv[at], "--jobs") ? 2 : 1;
+    return at;
+}
+
+static bool dispatch(struct call *call, int argc, char **argv, struct error *err)
+{
+    int at = find_command_word(argc, argv);
+    if (at >= argc && g_strv_contains((const char *const *)argv, "--version")) {
+        result_set(call, "version", json_string(GPUROOT_VERSION));
+        say("gpuroot " GPUROOT_VERSION);
+        return true;
+    }
+    if (!(call->command = at < argc ? subcommand_find(argv[at], err) : &command_help))
+        return false;
+    if (at < argc)
+        memmove(&argv[at], &argv[at + 1], (size_t)(argc-- - at) * sizeof *argv);
+    else if (argc == 1)
+        call->status = STATUS_UNABLE;
+
+    uint64_t threads = MIN(g_get_num_processors(), MAX_THREADS);
+    if (!options_parse(call, argc, argv, err) || !option_number(call, "jobs", 1, MAX_THREADS, &threads, err))
+        return false;
+    call->work.threads = (uint32_t)threads;
+    output_configure(call, option_flag(call, "json"), option_flag(call, "quiet"));
+    if (option_flag(call, "help") && call->command != &command_help) {
+        help_show(call, call->command);
+        return true;
+    }
+    return check_arguments(call, err) && call->command->run(call, err);
+}
+
+int main(int argc, char **argv)
+{
+    g_autoptr(GPtrArray) arguments = strings_new();
+    g_autoptr(GHashTable) options =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+    json_auto_t *result = json_object();
+    struct call call = {.arguments = arguments, .options = options, .result = result};
+    AUTO_ERROR struct error err = {0};
+
+    /* Even an error in the options is JSON when that was asked for. */
+    bool json = false;
+    for (int i = 1; i < argc && !same(argv[i], "--"); i++)
+        json |= same(argv[i], "--json");
+    output_configure(&call, json, false);
+    catch_signals();
+
+    int status = dispatch(&call, argc, argv, &err) ? call.status : (int)MAX(err.status, STATUS_FAULT);
+    if (work_interruption()) {
+        error_clear(&err);
+        work_may_continue(&err);
+    }
+    bool written = output_finish(&call, &err);
+    if (work_interruption()) {
+        (void)signal(work_interruption(), SIG_DFL);
+        (void)raise(work_interruption());
+    }
+    if (err.message && call.command && call.command->runs_program)
+        return 125;
+    return written ? status : STATUS_UNABLE;
+}

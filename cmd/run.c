@@ -1,0 +1,37 @@
+#include "options.h"
+#include "output.h"
+#include "store/sysroot.h"
+
+static bool run(struct call *call, struct error *err)
+{
+    g_autoptr(Sysroot) sysroot = sysroot_open(argument(call, 0), err);
+    if (!sysroot || !sysroot_prepare(sysroot, CHECK_TIMES, &call->work, err))
+        return false;
+    const struct sandbox_options options = {options_smoke(call).sandbox, ".", option_list(call, "bind"),
+                                            option_list(call, "env"), option_text(call, "host-cxx")};
+    g_autoptr(Sandbox) sandbox = sandbox_open(sysroot->root, sysroot->manifest, &options, err);
+    if (!sandbox)
+        return false;
+    if (sandbox_kind(sandbox) != SANDBOX_BWRAP)
+        note("running with %s", sandbox_description(sandbox));
+    say_verbatim(""); /* takes the progress line away */
+    AUTO_OUTCOME struct outcome outcome = {0};
+    bool ran = sandbox_run(sandbox, strings_vector(call->arguments) + 1, false, &outcome, err);
+    call->status = outcome.status;
+    return ran;
+}
+
+const struct subcommand command_run = {
+    .name = "run",
+    .arguments = "SYSROOT [OPTION]... -- PROGRAM [ARGUMENT]...",
+    .summary = "run a compiler or a program in the sandbox",
+    .description = "Runs PROGRAM with the tree as its root, which offers the compilers, binutils and sh. The current "
+                   "directory is /work, and the GPU is passed in. The exit status is the program's.",
+    .options = "bind env sandbox host-cxx",
+    .examples = "gpuroot run cuda-13.0-3f9a1c0de2b7.tar.zst -- nvcc -arch=sm_90 add.cu -o add\n"
+                "make NVCC='gpuroot run 3f9a1c0de2b7 -- nvcc'",
+    .least = 2,
+    .most = UINT32_MAX,
+    .runs_program = true,
+    .run = run,
+};

@@ -1,0 +1,35 @@
+#include "options.h"
+#include "output.h"
+#include "store/store.h"
+
+static bool run(struct call *call, struct error *err)
+{
+    const struct trust trust = options_trust(call);
+    const char *output = option_text(call, "output");
+    g_autoptr(Archive) archive = archive_load(argument(call, 0), err);
+    if (!archive || !trust_check(&trust, archive->manifest, archive->path, err))
+        return false;
+    const struct digest *id = &archive->manifest->id;
+    AUTO_CLOSE int lock = -1;
+    if (!(output ? archive_unpack_to(archive, output, &call->work, err)
+                 : store_acquire(id, archive, CHECK_TIMES, &call->work, &lock, err)))
+        return false;
+    g_autofree char *root = output ? path_absolute(output) : store_tree_path(id);
+    result_set(call, "id", json_string(digest_hex(id).text));
+    result_set(call, "path", json_text(root));
+    say("%s", root);
+    return true;
+}
+
+const struct subcommand command_unpack = {
+    .name = "unpack",
+    .arguments = "ARCHIVE [OPTION]...",
+    .summary = "verify while unpacking, and print the tree's path",
+    .description = "Unpacks into the store, or with -o into a new directory. The tree appears only when every byte has "
+                   "matched the manifest. Many processes may unpack into one store at once.",
+    .options = "output expect key signature",
+    .examples = "gpuroot unpack cuda-13.0-3f9a1c0de2b7.tar.zst -o sysroot",
+    .least = 1,
+    .most = 1,
+    .run = run,
+};

@@ -1,0 +1,36 @@
+#include "options.h"
+#include "output.h"
+#include "store/sysroot.h"
+
+static bool run(struct call *call, struct error *err)
+{
+    const struct trust trust = options_trust(call);
+    g_autoptr(Sysroot) sysroot = sysroot_open(argument(call, 0), err);
+    if (!sysroot)
+        return false;
+    const Manifest *manifest = sysroot->manifest;
+    AUTO_FINDINGS struct findings findings = {0};
+    bool sound =
+        trust_check(&trust, manifest, sysroot->name, err) && sysroot_verify(sysroot, &call->work, &findings, err);
+    json_object_update_new(call->result,
+                           json_pack("{s:s, s:b, s:b, s:I, s:o}", "id", digest_hex(&manifest->id).text, "ok", sound,
+                                     "signed", sound && trust.key, "files", (json_int_t)manifest->count, "faults",
+                                     findings.items ? json_incref(findings.items) : json_array()));
+    if (sound) {
+        say("ok: all %zu files match the manifest%s", manifest->count, trust.key ? ", and its signature is good" : "");
+        say("id: %s", digest_hex(&manifest->id).text);
+    }
+    return sound;
+}
+
+const struct subcommand command_verify = {
+    .name = "verify",
+    .arguments = "SYSROOT [OPTION]...",
+    .summary = "check every byte against the manifest",
+    .description = "Hashes every file, and names the changed, missing and extra ones. It writes nothing.",
+    .options = "expect key signature",
+    .examples = "gpuroot verify cuda-13.0-3f9a1c0de2b7.tar.zst --key release.pub",
+    .least = 1,
+    .most = 1,
+    .run = run,
+};

@@ -1,0 +1,33 @@
+/* Reading an archive, trusting nothing in it. */
+#pragma once
+
+#include "archive/index.h"
+#include "base/files.h"
+#include "base/work.h"
+#include "manifest/findings.h"
+#include "manifest/manifest.h"
+
+typedef struct archive_file {
+    char *path;
+    int fd;
+    struct identity identity;
+    /* Both NULL for an archive that another tool recompressed. */
+    GBytes *index;
+    GArray *frames;
+    Manifest *manifest;
+} Archive;
+
+/* Reads the index and the manifest, and nothing more. */
+Archive *archive_load(const char *path, struct error *err);
+/* The same for frames that lie in other files. Takes references to `index` and `frames`. */
+Archive *archive_assemble(const char *name, GBytes *index, GArray *frames, struct error *err);
+void archive_unload(Archive *archive);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Archive, archive_unload)
+
+/* Checks every byte against the manifest. `findings` may be NULL. */
+bool archive_verify(const Archive *archive, struct work *work, struct findings *findings, struct error *err);
+/* The same while writing the tree into the new directory `root`, which the caller must discard on failure. Only what
+ * the manifest lists is written. */
+bool archive_unpack(const Archive *archive, const char *root, bool read_only, struct work *work, struct error *err);
+/* Unpacks so that the tree appears at `final` whole or not at all. */
+bool archive_unpack_to(const Archive *archive, const char *final, struct work *work, struct error *err);

@@ -1,0 +1,17 @@
+/* Writing an archive: frames are made on all threads and written in order, in bounded memory. */
+#pragma once
+
+#include "archive/history.h"
+#include "base/work.h"
+#include "manifest/manifest.h"
+#include "resolve/plan.h"
+
+/* Chosen by the sweep in docs/performance.md. */
+#define DEFAULT_LEVEL 2
+#define MAX_LEVEL 19
+
+/* Sets the ID and the encoder, which together fix the archive's bytes. */
+void packed_init(struct packed *packed, const Manifest *manifest, int level);
+/* Writes the new file `path`, copying frames from the archives that `cache` (which may be NULL) remembers. */
+bool archive_pack(const Plan *plan, const Manifest *manifest, int level, const char *cache, const char *path,
+                  struct work *work, struct packed *packed, struct error *err);

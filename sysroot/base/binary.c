@@ -1,0 +1,119 @@
+#include "base/binary.h"
+
+#include "base/files.h"
+#include "base/machine.h"
+
+#include <gelf.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Elf, elf_end)
+
+static Elf *open_elf(const char *path, int *fd)
+{
+    AUTO_ERROR struct error ignored = {0};
+    struct stat status;
+    *fd = file_open(path, &status, &ignored);
+    elf_version(EV_CURRENT);
+    Elf *elf = *fd < 0 ? NULL : elf_begin(*fd, ELF_C_READ, NULL);
+    if (elf && elf_kind(elf) != ELF_K_ELF)
+        g_clear_pointer(&elf, elf_end);
+    return elf;
+}
+
+static void read_interpreter(Elf *elf, Binary *binary)
+{
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(elf, i, &segment); i++) {
+        Elf_Data *data = segment.p_type == PT_INTERP
+            ? elf_getdata_rawchunk(elf, (int64_t)segment.p_offset, segment.p_filesz, ELF_T_BYTE)
+            : NULL;
+        if (data && !binary->interpreter)
+            binary->interpreter = g_strndup(data->d_buf, data->d_size);
+    }
+}
+
+static void read_dynamic(Elf *elf, Elf_Scn *section, size_t strings, Binary *binary)
+{
+    Elf_Data *data = elf_getdata(section, NULL);
+    GElf_Dyn item;
+    for (int i = 0; data && gelf_getdyn(data, i, &item) && item.d_tag != DT_NULL; i++) {
+        if (item.d_tag == DT_VERDEFNUM)
+            binary->symbol_versions = (uint32_t)item.d_un.d_val;
+        if (item.d_tag == DT_FLAGS_1 && (item.d_un.d_val & DF_1_PIE))
+            binary->program = true;
+        bool is_path = item.d_tag == DT_RUNPATH || item.d_tag == DT_RPATH;
+        bool is_text = is_path || item.d_tag == DT_NEEDED || item.d_tag == DT_SONAME;
+        const char *text = is_text ? elf_strptr(elf, strings, item.d_un.d_val) : NULL;
+        if (!text)
+            continue;
+        if (is_path) {
+            g_auto(GStrv) directories = g_strsplit(text, ":", -1);
+            strings_add_all(binary->search_path, (const char *const *)directories);
+        } else if (item.d_tag == DT_NEEDED) {
+            strings_add(binary->needed, text);
+        } else if (!binary->soname) {
+            binary->soname = g_strdup(text);
+        }
+    }
+}
+
+Binary *binary_read(const char *path)
+{
+    AUTO_CLOSE int fd = -1;
+    g_autoptr(Elf) elf = open_elf(path, &fd);
+    GElf_Ehdr header;
+    if (!elf || !gelf_getehdr(elf, &header))
+        return NULL;
+
+    Binary *binary = g_new0(Binary, 1);
+    binary->machine = header.e_machine;
+    binary->native = header.e_machine == MACHINE_ELF && header.e_ident[EI_CLASS] == ELFCLASS64;
+    binary->needed = strings_new();
+    binary->search_path = strings_new();
+    read_interpreter(elf, binary);
+    GElf_Shdr about;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section)) && gelf_getshdr(section, &about);)
+        if (about.sh_type == SHT_DYNAMIC)
+            read_dynamic(elf, section, about.sh_link, binary);
+    binary->program |= header.e_type == ET_EXEC || (binary->interpreter && !binary->soname);
+    return binary;
+}
+
+void binary_free(Binary *binary)
+{
+    if (!binary)
+        return;
+    g_free(binary->interpreter);
+    g_free(binary->soname);
+    g_ptr_array_unref(binary->needed);
+    g_ptr_array_unref(binary->search_path);
+    g_free(binary);
+}
+
+static char *find_version(const char *data, size_t size, const char *prefix)
+{
+    const char *end = data + size;
+    for (const char *at = data; (at = memmem(at, (size_t)(end - at), prefix, strlen(prefix)));) {
+        const char *start = at += strlen(prefix);
+        while (at < end && (g_ascii_isdigit(*at) || *at == '.'))
+            at++;
+        if (at > start)
+            return g_strndup(start, (size_t)(at - start));
+    }
+    return NULL;
+}
+
+char *binary_find_version(const char *path, const char *prefix)
+{
+    AUTO_CLOSE int fd = -1;
+    g_autoptr(Elf) elf = open_elf(path, &fd);
+    size_t names;
+    if (!elf || elf_getshdrstrndx(elf, &names) != 0)
+        return NULL;
+    GElf_Shdr about;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section)) && gelf_getshdr(section, &about);) {
+        Elf_Data *data = same(elf_strptr(elf, names, about.sh_name), ".rodata") ? elf_getdata(section, NULL) : NULL;
+        if (data && data->d_buf)
+            return find_version(data->d_buf, data->d_size, prefix);
+    }
+    return NULL;
+}

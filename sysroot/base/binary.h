@@ -1,0 +1,23 @@
+/* What an ELF file asks of the dynamic loader. */
+#pragma once
+
+#include "base/list.h"
+
+typedef struct binary {
+    uint16_t machine;
+    bool native;       /* for the machine that gpuroot runs on */
+    bool program;      /* as opposed to a library or an object */
+    char *interpreter; /* may be NULL */
+    char *soname;      /* may be NULL */
+    GPtrArray *needed;
+    GPtrArray *search_path;   /* RUNPATH or RPATH, with $ORIGIN unexpanded */
+    uint32_t symbol_versions; /* how many it defines: a later release of one library defines more */
+} Binary;
+
+/* NULL if `path` is not a readable ELF file. */
+Binary *binary_read(const char *path);
+void binary_free(Binary *binary);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Binary, binary_free)
+
+/* The dotted number that follows `prefix` among the file's constant strings, or NULL. */
+char *binary_find_version(const char *path, const char *prefix);

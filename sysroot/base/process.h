@@ -1,0 +1,26 @@
+/* Running another program with exactly the given environment. */
+#pragma once
+
+#include "base/error.h"
+
+struct command {
+    const char *const *argv; /* argv[0] is a path */
+    const char *const *environment;
+    const char *directory; /* NULL for the current one */
+    bool capture;          /* collect stdout and stderr, and give no stdin; otherwise all three are ours */
+    int extra_fd;          /* if above 0, becomes the child's descriptor 3 */
+    /* Runs in the child just before exec, so it may only make system calls. May be NULL. */
+    void (*prepare)(void *data);
+    void *data;
+};
+
+struct outcome {
+    int status;   /* as a shell reports it: 128 plus the signal for a killed program */
+    char *output; /* with `capture` */
+};
+
+void outcome_clear(struct outcome *outcome);
+#define AUTO_OUTCOME __attribute__((cleanup(outcome_clear)))
+
+/* Fails only if the program could not be started, or on an interruption, which is passed on to it. */
+bool process_run(const struct command *command, struct outcome *outcome, struct error *err);

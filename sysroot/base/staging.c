@@ -1,0 +1,147 @@
+#include "base/staging.h"
+
+#include "base/files.h"
+#include "base/lock.h"
+#include "base/path.h"
+
+#include <stdio.h>
+
+#define PREFIX ".gpuroot-partial-"
+
+/* The directory's lock, or -1. Maker and sweeper both create the lock file, so there is no unguarded moment. */
+static int lock_directory(const char *directory)
+{
+    g_autofree char *path = path_join(directory, "lock");
+    int fd = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
+    struct stat held, named;
+    if (fd >= 0 && lock_byte(fd, 0, LOCK_EXCLUSIVE, false) && fstat(fd, &held) == 0 && lstat(path, &named) == 0) {
+        if (held.st_ino == named.st_ino)
+            return fd;
+        errno = EAGAIN;
+    }
+    close_descriptor(&fd);
+    return -1;
+}
+
+static void remove_locked(const char *directory, int lock)
+{
+    remove_tree(directory);
+    close(lock);
+    (void)rmdir(directory); /* NFS keeps a name for the lock file until it is closed */
+}
+
+void staging_sweep(const char *parent)
+{
+    g_autoptr(GPtrArray) leftovers = path_glob(parent, PREFIX "??????");
+    EACH (const char, directory, leftovers) {
+        struct stat status;
+        if (lstat(directory, &status) != 0 || !S_ISDIR(status.st_mode) || status.st_uid != geteuid())
+            continue;
+        int lock = lock_directory(directory);
+        if (lock >= 0)
+            remove_locked(directory, lock);
+    }
+}
+
+bool staging_begin(struct staging *staging, const char *parent, struct error *err)
+{
+    g_autofree char *absolute = path_absolute(parent);
+    g_autofree char *existing = g_strdup(absolute);
+    while (!is_directory(existing) && strrchr(existing, '/') != existing)
+        *strrchr(existing, '/') = '\0';
+    staging_sweep(absolute);
+
+    /* Another process may sweep the new directory, or remove an empty parent, before it is locked. */
+    for (uint32_t tries = 0;; tries++) {
+        g_autofree char *directory = path_join(absolute, PREFIX "XXXXXX");
+        bool made = g_mkdir_with_parents(absolute, 0777) == 0 && g_mkdtemp(directory);
+        int lock = made ? lock_directory(directory) : -1;
+        if (lock >= 0) {
+            *staging = (struct staging){g_strdup(directory), path_join(directory, "output"), lock, g_strdup(existing)};
+            return true;
+        }
+        if (tries == 100 || (errno != EAGAIN && errno != ENOENT && errno != ESTALE)) {
+            (void)fail_errno(err, parent, "cannot %s in %s", made ? "lock a file" : "write", parent);
+            if (made)
+                remove_tree(directory);
+            return false;
+        }
+    }
+}
+
+bool staging_begin_for(struct staging *staging, const char *final, struct error *err)
+{
+    g_autofree char *absolute = path_absolute(final);
+    g_autofree char *parent = path_parent(absolute);
+    return staging_begin(staging, parent, err);
+}
+
+static bool flush(const char *path, bool whole_file_system)
+{
+    AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC);
+    return fd >= 0 && (whole_file_system ? syncfs(fd) : fsync(fd)) == 0;
+}
+
+bool staging_commit(struct staging *staging, const char *final, struct error *err)
+{
+    struct stat status;
+    if (stat(final, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
+        return fail(err, final, "cannot write %s: a device, FIFO or socket has that name", final)
+            || hint(err, "name a regular file");
+    if (!flush(staging->path, is_directory(staging->path)) || rename(staging->path, final) != 0)
+        return fail_errno(err, final, "cannot write %s", final);
+    g_autofree char *parent = path_parent(staging->directory);
+    (void)flush(parent, false); /* not every file system can flush a directory */
+    return true;
+}
+
+void staging_clear(struct staging *staging)
+{
+    char *directory = staging->directory;
+    if (!directory)
+        return;
+    remove_locked(directory, staging->lock);
+    do
+        *strrchr(directory, '/') = '\0';
+    while (strlen(directory) > strlen(staging->existing) && rmdir(directory) == 0);
+    g_clear_pointer(&staging->existing, g_free);
+    g_clear_pointer(&staging->directory, g_free);
+    g_clear_pointer(&staging->path, g_free);
+}
+
+bool staging_write(const char *final, const void *data, size_t size, struct error *err)
+{
+    AUTO_STAGING struct staging staging = {0};
+    return staging_begin_for(&staging, final, err) && file_write(staging.path, data, size, staging_file_mode(), err)
+        && staging_commit(&staging, final, err);
+}
+
+bool staging_check_vacant(const char *path, struct error *err)
+{
+    struct stat status;
+    if (lstat(path, &status) != 0)
+        return true;
+    g_autoptr(GDir) directory = S_ISDIR(status.st_mode) ? g_dir_open(path, 0, NULL) : NULL;
+    if (!directory || g_dir_read_name(directory))
+        return fail(err, path, "%s already exists and is not an empty directory", path)
+            || hint(err, "name a new directory; gpuroot never writes into one that holds files");
+    struct stat here;
+    if (stat(".", &here) == 0 && here.st_dev == status.st_dev && here.st_ino == status.st_ino)
+        return fail(err, path, "%s is the current directory, which cannot be replaced in one step", path)
+            || hint(err, "name a new directory inside it");
+    return true;
+}
+
+bool staging_check_not_input(const char *output, const struct identity *input, struct error *err)
+{
+    struct stat status;
+    return stat(output, &status) != 0 || status.st_dev != input->device || status.st_ino != input->inode
+        || fail(err, output, "%s is both an input and the output", output) || hint(err, "name another file with -o");
+}
+
+mode_t staging_file_mode(void)
+{
+    mode_t mask = umask(0);
+    umask(mask);
+    return 0666 & ~mask;
+}

@@ -1,0 +1,35 @@
+/* Outputs that appear whole or not at all.
+ *
+ * Work is done in a hidden directory beside the final name and renamed into place. The directory is locked while
+ * its maker lives, so a later run can tell what a killed process left, and removes it. */
+#pragma once
+
+#include "base/files.h"
+
+struct staging {
+    char *directory;
+    char *path; /* the file or directory to make; it does not exist yet */
+    int lock;
+    char *existing; /* the directories below this one were made for the output */
+};
+
+/* Starts an output in `parent`, which is created if need be, after sweeping it. */
+bool staging_begin(struct staging *staging, const char *parent, struct error *err);
+/* Starts an output beside `final`. */
+bool staging_begin_for(struct staging *staging, const char *final, struct error *err);
+/* Flushes `staging->path` to the disk and renames it to `final`. */
+bool staging_commit(struct staging *staging, const char *final, struct error *err);
+/* Removes whatever was not committed, with the directories that were made for it. */
+void staging_clear(struct staging *staging);
+#define AUTO_STAGING __attribute__((cleanup(staging_clear)))
+
+/* Removes what killed processes left in `parent`. */
+void staging_sweep(const char *parent);
+/* Replaces the file `final` with these bytes. */
+bool staging_write(const char *final, const void *data, size_t size, struct error *err);
+/* Fails unless `path` is absent or an empty directory, and so may become a tree. */
+bool staging_check_vacant(const char *path, struct error *err);
+/* Fails if writing `output` would replace the file `input`. */
+bool staging_check_not_input(const char *output, const struct identity *input, struct error *err);
+/* The mode of a new file under the user's umask. */
+mode_t staging_file_mode(void);

@@ -1,0 +1,130 @@
+#include "build/build.h"
+
+#include "archive/archive.h"
+#include "archive/pack.h"
+#include "base/staging.h"
+#include "build/report.h"
+#include "emit/generated.h"
+#include "manifest/describe.h"
+#include "manifest/source.h"
+#include "store/store.h"
+
+void built_clear(struct built *built)
+{
+    g_clear_pointer(&built->manifest, manifest_free);
+    g_clear_pointer(&built->archive, g_free);
+    packed_clear(&built->packed);
+    json_decref(built->smoke);
+}
+
+Plan *build_plan(const struct request *request, struct error *err)
+{
+    Plan *plan = resolve(request, err);
+    if (plan)
+        emit_generated(plan);
+    return plan;
+}
+
+Manifest *build_manifest(Plan *plan, struct work *work, struct error *err)
+{
+    g_autofree char *cache = store_path("cache");
+    return sources_hash(plan, cache, work, err) ? manifest_describe(plan, err) : NULL;
+}
+
+/* An output inside what is being packed would modify the source, and be packed by the next build. */
+static bool check_outside_sources(const Plan *plan, const char *output, struct error *err)
+{
+    g_autofree char *existing = path_absolute(output);
+    while (!is_directory(existing) && strrchr(existing, '/') != existing)
+        *strrchr(existing, '/') = '\0';
+    g_autofree char *real = path_real(existing);
+    EACH (const struct component, component, plan->components) {
+        EACH (const struct install, install, component->installs) {
+            bool takes_all = component->recipe && !component->recipe->built_in && !install->shared;
+            if (real && takes_all && path_below(real, install->real))
+                return fail(err, output, "the output %s lies inside %s, which is being packed", output, install->root)
+                    || hint(err, "write it elsewhere with -o");
+        }
+    }
+    return true;
+}
+
+static bool link_tree(Plan *plan, struct built *built, const char *root, struct work *work, struct error *err)
+{
+    const Manifest *manifest = built->manifest;
+    g_autofree char *path = path_join(root, MANIFEST_NAME);
+    work_stage(work, "linking", 0);
+    if (!tree_create_directories(root, manifest, err) || !tree_place(plan, root, true, &built->placed, err)
+        || !file_write(path, g_bytes_get_data(manifest->bytes, NULL), g_bytes_get_size(manifest->bytes), 0644, err))
+        return false;
+    if (built->placed.linked)
+        plan_warn(plan, "the tree shares its bytes with the install: a write to either changes both");
+    return tree_check(root, manifest, CHECK_BYTES, work, NULL, err);
+}
+
+static bool prove(const char *archive_path, const char *root, const struct build_options *options, struct work *work,
+                  struct built *built, struct error *err)
+{
+    g_autoptr(Archive) archive = archive_load(archive_path, err);
+    if (!archive || !archive_unpack(archive, root, false, work, err))
+        return false;
+    return !options->smoke || smoke_run(root, built->manifest, options->smoke, work, built->smoke = json_object(), err);
+}
+
+static char *final_path(const char *output, bool names_file, const Manifest *manifest)
+{
+    g_autofree char *stem = manifest_stem(manifest);
+    g_autofree char *name = g_strconcat(stem, ".tar.zst", NULL);
+    return path_join(output, names_file ? "" : name);
+}
+
+bool build_archive(Plan *plan, const struct build_options *options, struct work *work, struct built *built,
+                   struct error *err)
+{
+    g_autofree char *output = path_absolute(options->output);
+    g_autofree char *directory = options->directory ? path_absolute(options->directory) : NULL;
+    bool names_file = g_str_has_suffix(options->output, ".tar.zst") && !is_directory(output);
+    AUTO_STAGING struct staging staging = {0};
+    AUTO_STAGING struct staging tree = {0};
+    if (!check_outside_sources(plan, output, err)
+        || !(names_file ? staging_begin_for : staging_begin)(&staging, output, err))
+        return false;
+    if (directory && path_below(staging.directory, directory))
+        return fail(err, directory, "the archive would be written inside the tree %s", directory)
+            || hint(err, "give -o and --dir separate places");
+    if (directory
+        && (!check_outside_sources(plan, directory, err) || !staging_check_vacant(directory, err)
+            || !staging_begin_for(&tree, directory, err)))
+        return false;
+    if (!(built->manifest = build_manifest(plan, work, err))
+        || !trust_check(&options->trust, built->manifest, "the install", err))
+        return false;
+
+    g_autofree char *cache = store_path("cache");
+    built->archive = final_path(output, names_file, built->manifest);
+    packed_init(&built->packed, built->manifest, options->level);
+    built->unchanged = history_is_current(cache, built->archive, &built->packed);
+    if (!built->unchanged
+        && !archive_pack(plan, built->manifest, options->level, cache, staging.path, work, &built->packed, err))
+        return false;
+
+    bool keeps_copy = directory && !options->hard_links;
+    g_autofree char *scratch = path_join(staging.directory, "tree");
+    if ((options->smoke || keeps_copy)
+        && !prove(built->unchanged ? built->archive : staging.path, keeps_copy ? tree.path : scratch, options, work,
+                  built, err))
+        return false;
+    if (directory && options->hard_links && !link_tree(plan, built, tree.path, work, err))
+        return false;
+
+    /* The report is made before anything is renamed, so that a full disk leaves every name as it was. */
+    AUTO_STAGING struct staging report = {0};
+    g_autofree char *report_path = g_strconcat(built->archive, ".report.json", NULL);
+    work_stage(work, "flushing", 0);
+    if (!staging_begin_for(&report, report_path, err) || !report_write(plan, built, report.path, err)
+        || !work_may_continue(err) || (!built->unchanged && !staging_commit(&staging, built->archive, err)))
+        return false;
+    if (!built->unchanged)
+        history_record(cache, built->archive, &built->packed);
+    return staging_commit(&report, report_path, err) && (!directory || staging_commit(&tree, directory, err));
+}

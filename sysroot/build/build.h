@@ -1,0 +1,37 @@
+/* The main job, from a plan to a proved archive: plan -> manifest -> archive -> tree -> proof. */
+#pragma once
+
+#include "archive/history.h"
+#include "manifest/tree.h"
+#include "manifest/trust.h"
+#include "resolve/resolve.h"
+#include "smoke/smoke.h"
+
+struct build_options {
+    const char *output;    /* a directory, or a name that ends in .tar.zst */
+    const char *directory; /* where to leave the tree as well; may be NULL */
+    bool hard_links;
+    int level;
+    struct trust trust;
+    const struct smoke_options *smoke; /* NULL for no smoke test */
+};
+
+struct built {
+    Manifest *manifest;
+    char *archive; /* absolute */
+    struct packed packed;
+    bool unchanged; /* the archive was there already, and was left as it is */
+    struct placed placed;
+    json_t *smoke; /* may be NULL */
+};
+
+void built_clear(struct built *built);
+#define AUTO_BUILT __attribute__((cleanup(built_clear)))
+
+/* The whole plan, with the files that gpuroot generates. */
+Plan *build_plan(const struct request *request, struct error *err);
+/* Hashes the plan's sources. */
+Manifest *build_manifest(Plan *plan, struct work *work, struct error *err);
+/* Nothing gets its final name until every step has passed. */
+bool build_archive(Plan *plan, const struct build_options *options, struct work *work, struct built *built,
+                   struct error *err);

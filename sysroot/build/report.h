@@ -1,0 +1,10 @@
+/* What stays outside the ID: where each file came from, the warnings and the smoke test's result. */
+#pragma once
+
+#include "build/build.h"
+
+/* {path, component, size, rule, source, real}: `source` as it was reached, and `real` where links lead elsewhere. */
+json_t *report_origin(const struct entry *entry);
+/* The plan's components: {name, version, installs}. */
+json_t *report_components(const Plan *plan);
+bool report_write(const Plan *plan, const struct built *built, const char *path, struct error *err);

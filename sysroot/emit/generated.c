@@ -1,0 +1,135 @@
+#include "emit/generated.h"
+
+#include "base/machine.h"
+#include "base/text.h"
+#include "emit/bazel.h"
+#include "resolve/script.h"
+
+void emit_text(Plan *plan, const char *path, const char *text, bool executable)
+{
+    plan_add_text(plan, plan_add_component(plan, GENERATED_OWNER, NULL), path, text, executable, "written by gpuroot");
+}
+
+static void add_wrapper(Plan *plan, const char *directory, const char *name, const char *template, const char *program,
+                        const char *arguments)
+{
+    g_autofree char *path = path_join(directory, name);
+    g_autofree char *word = text_shell_word(program);
+    g_autofree char *libc = text_shell_word(plan->host ? plan->host->libc_directory : "");
+    g_autofree char *text =
+        text_fill(template, LIST("program", word, "arguments", arguments, "loader", &MACHINE_LOADER[1], "libc", libc));
+    emit_text(plan, path, text, true);
+}
+
+/* Appends `option` joined to a path of the tree, which the script finds under $root. */
+static void add_rooted(GPtrArray *arguments, const char *option, const char *path)
+{
+    g_autofree char *word = text_shell_word(path);
+    strings_addf(arguments, "%s\"$root\"%s%s", option, *path ? "/" : "", *path ? word : "");
+}
+
+static char *driver_arguments(const struct toolchain *host, bool clang, const char *resource_directory)
+{
+    g_autoptr(GPtrArray) arguments = strings_new();
+    add_rooted(arguments, "--sysroot=", host->sysroot);
+    add_rooted(arguments, "-B", HELPER_DIRECTORY "/");
+    if (clang) {
+        strings_addf(arguments, "--target=%s", host->triple);
+        add_rooted(arguments, "--gcc-toolchain=", "usr");
+    }
+    if (resource_directory)
+        add_rooted(arguments, "-resource-dir=", resource_directory);
+    EACH (const char, directory, host->extra_includes)
+        add_rooted(arguments, "-isystem ", directory);
+    return strings_join(arguments, " ");
+}
+
+static void add_drivers(Plan *plan)
+{
+    const struct toolchain *host = plan->host;
+    const char *template = text_embedded(host->clang ? "host-clang.sh" : "host-tool.sh");
+    g_autofree char *arguments = driver_arguments(host, host->clang, host->resource_directory);
+    EACH_STRING (name, LIST("cc", path_name(host->cc)))
+        add_wrapper(plan, WRAPPER_DIRECTORY, name, template, host->cc, arguments);
+    EACH_STRING (name, LIST("c++", path_name(host->cxx)))
+        add_wrapper(plan, WRAPPER_DIRECTORY, name, template, host->cxx, arguments);
+
+    g_autofree char *for_clang = driver_arguments(host, true, NULL);
+    g_autofree char *flags = text_template("host-flags.sh", LIST("arguments", for_clang));
+    emit_text(plan, HELPER_DIRECTORY "/host-flags.sh", flags, false);
+}
+
+static void add_tools(Plan *plan, const GPtrArray *library_path)
+{
+    g_autoptr(GPtrArray) linking = strings_new();
+    add_rooted(linking, "-L", HELPER_DIRECTORY);
+    EACH (const char, directory, library_path)
+        add_rooted(linking, "-rpath-link ", directory);
+    g_autofree char *for_linker = strings_join(linking, " ");
+
+    const char *template = text_embedded("host-tool.sh");
+    EACH (const char, tool, plan->host->tools) {
+        const char *name = path_name(tool);
+        add_wrapper(plan, WRAPPER_DIRECTORY, name, template, tool, same(name, "ld") ? for_linker : "");
+        if (same(name, "ld") || same(name, "as"))
+            add_wrapper(plan, HELPER_DIRECTORY, name, template, tool, same(name, "ld") ? for_linker : "");
+    }
+    EACH (const char, helper, plan->host->helpers)
+        add_wrapper(plan, HELPER_DIRECTORY, path_name(helper), template, helper, "");
+}
+
+/* The linker looks in HELPER_DIRECTORY first, and finds two kinds of stand-in there. */
+static void add_link_overrides(Plan *plan)
+{
+    /* ld puts a script's absolute paths under the sysroot only if the script really lies there. In Bazel's sandbox
+     * it is a symlink to somewhere else, and the machine's libc would be linked. */
+    EACH (const char, script, plan->host->scripts) {
+        g_autofree char *text = entry_peek(plan_find(plan, script));
+        g_autoptr(GString) rooted = g_string_new(NULL);
+        g_autoptr(GPtrArray) inputs = script_inputs(text ? text : "", rooted);
+        g_autofree char *path = path_join(HELPER_DIRECTORY, path_name(script));
+        emit_text(plan, path, rooted->str, false);
+    }
+
+    /* Where an install brought a later libstdc++ than the compiler's, its libraries need that one's symbols. */
+    g_autoptr(GPtrArray) entries = plan_entries(plan, plan_component(plan, "host"));
+    EACH (const struct entry, entry, entries) {
+        const char *soname = entry->binary ? entry->binary->soname : NULL;
+        g_autofree char *path = soname ? path_join(SYSTEM_LIBRARY_DIRECTORY, soname) : NULL;
+        const struct entry *loaded = path ? plan_find(plan, path) : NULL;
+        g_autofree char *override = path_join(HELPER_DIRECTORY, path_name(entry->path));
+        if (loaded && loaded->binary && loaded->binary->symbol_versions > entry->binary->symbol_versions)
+            plan_add_name(plan, loaded, override, "the later release, to link against");
+    }
+}
+
+void emit_host_wrappers(Plan *plan, const GPtrArray *library_path)
+{
+    add_drivers(plan);
+    add_tools(plan, library_path);
+    add_link_overrides(plan);
+}
+
+void emit_generated(Plan *plan)
+{
+    plan_add_component(plan, GENERATED_OWNER, NULL);
+    g_autoptr(GPtrArray) library_path = plan_library_path(plan);
+    if (plan->host)
+        emit_host_wrappers(plan, library_path);
+
+    g_autoptr(GPtrArray) directories = strings_new();
+    EACH (const struct component, component, plan->components) {
+        if (!component->recipe)
+            continue;
+        strings_add_once(directories, component->directory);
+        EACH (const struct wrapper, wrapper, component->recipe->wrappers) {
+            const struct entry *program = plan_find_in(plan, component, wrapper->program);
+            if (program)
+                add_wrapper(plan, WRAPPER_DIRECTORY, wrapper->name, wrapper->text, program->path, "");
+        }
+    }
+    g_autofree char *names = strings_join(directories, " ");
+    g_autofree char *cmake = text_template("toolchain.cmake", LIST("directories", names));
+    emit_text(plan, CMAKE_TOOLCHAIN, cmake, false);
+    emit_bazel(plan);
+}

@@ -1,0 +1,13 @@
+"""The C++ API from Bazel 9 on."""
+
+load("@rules_cc//cc:cc_toolchain_config_lib.bzl", "feature", "flag_group", "flag_set", "tool_path", "with_feature_set")
+load("@rules_cc//cc:defs.bzl", "CcInfo", "cc_common", "cc_toolchain")
+load("@rules_cc//cc/toolchains:cc_toolchain_config_info.bzl", "CcToolchainConfigInfo")
+load("//gpuroot/bazel:api.bzl", "api_rule")
+load("//gpuroot/bazel:toolchain.bzl", "config_rule", "declare_package")
+
+api = api_rule(CcInfo, cc_common)
+config = config_rule(cc_common, CcToolchainConfigInfo, feature, flag_group, flag_set, tool_path, with_feature_set)
+
+def declare():
+    declare_package(api, config, cc_toolchain)

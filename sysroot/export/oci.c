@@ -1,0 +1,117 @@
+/* An OCI image layout with one layer: the archive itself. */
+#include "export/export.h"
+
+#include "archive/stream.h"
+#include "base/path.h"
+#include "base/staging.h"
+#include "emit/environment.h"
+
+#include <stdio.h>
+
+#define MEDIA "application/vnd.oci.image."
+
+static json_t *descriptor(const char *type, const struct digest *digest, uint64_t size)
+{
+    return json_pack("{s:s, s:s+, s:I}", "mediaType", type, "digest", "sha256:", digest_hex(digest).text, "size",
+                     (json_int_t)size);
+}
+
+static char *blob_path(const char *layout, const struct digest *digest)
+{
+    return g_strdup_printf("%s/blobs/sha256/%s", layout, digest_hex(digest).text);
+}
+
+static json_t *add_document(const char *layout, const char *type, const json_t *document, struct error *err)
+{
+    g_autofree char *text = json_pretty(document);
+    struct digest digest = digest_of_text(text);
+    g_autofree char *path = blob_path(layout, &digest);
+    return file_write(path, text, strlen(text), staging_file_mode(), err) ? descriptor(type, &digest, strlen(text))
+                                                                          : NULL;
+}
+
+static json_t *add_layer(const struct export *export, const char *layout, struct error *err)
+{
+    g_autofree char *copy = path_join(layout, "blobs/sha256/layer");
+    struct digest digest;
+    if (!export_copy(export, copy, &digest, err))
+        return NULL;
+    g_autofree char *path = blob_path(layout, &digest);
+    if (rename(copy, path) != 0)
+        return null_after(fail_errno(err, path, "cannot write %s", path));
+    return descriptor(MEDIA "layer.v1.tar+zstd", &digest, export->archive->identity.size);
+}
+
+/* The layer's diff_id. */
+static bool digest_tar(const struct export *export, struct digest *digest, struct error *err)
+{
+    g_autoptr(Stream) stream = stream_new(export->archive, UINT64_MAX);
+    g_autoptr(Hasher) hasher = hasher_new();
+    const void *data;
+    size_t size;
+    work_stage(export->work, "hashing", manifest_stored_size(export->archive->manifest, NULL));
+    do {
+        if (!stream_read(stream, &data, &size, err))
+            return false;
+        hasher_add(hasher, data, size);
+        work_advance(export->work, size);
+    } while (size > 0);
+    *digest = hasher_finish(hasher);
+    return true;
+}
+
+static json_t *configuration(const Manifest *manifest, const struct digest *diff_id)
+{
+    json_auto_t *variables = environment_for(manifest, "", true);
+    json_t *environment = json_array();
+    for (void *at = json_object_iter(variables); at; at = json_object_iter_next(variables, at)) {
+        const char *name = json_object_iter_key(at);
+        json_array_append_new(environment,
+                              json_pack("s+++", name, "=", json_string_value(json_object_iter_value(at)),
+                                        same(name, "PATH") ? ":/usr/bin:/bin" : ""));
+    }
+    bool arm = same(json_get_text(manifest->document, "platform"), "linux-aarch64");
+    return json_pack("{s:s, s:s, s:s, s:{s:o, s:[s], s:s, s:{s:s}}, s:{s:s, s:[s+]}}", "architecture",
+                     arm ? "arm64" : "amd64", "os", "linux", "created", "2000-01-01T00:00:00Z", "config", "Env",
+                     environment, "Cmd", "/bin/sh", "WorkingDir", "/work", "Labels", "gpuroot.id",
+                     digest_hex(&manifest->id).text, "rootfs", "type", "layers", "diff_ids",
+                     "sha256:", digest_hex(diff_id).text);
+}
+
+bool export_oci(const struct export *export, struct error *err)
+{
+    const Manifest *manifest = export->archive->manifest;
+    if (!manifest_is_closed(manifest))
+        return fail(err, export->archive->path, "%s has no shell, libc or compiler, so nothing could run in its image",
+                    export->archive->path)
+            || hint(err, "build it without --no-host");
+    AUTO_STAGING struct staging staging = {0};
+    g_autofree char *final = path_absolute(export->output);
+    if (!staging_check_vacant(final, err) || !staging_begin_for(&staging, final, err))
+        return false;
+
+    struct digest diff_id;
+    json_auto_t *layer = add_layer(export, staging.path, err);
+    if (!layer || !digest_tar(export, &diff_id, err))
+        return false;
+    json_auto_t *settings = configuration(manifest, &diff_id);
+    json_auto_t *config = add_document(staging.path, MEDIA "config.v1+json", settings, err);
+    json_auto_t *image = json_pack("{s:i, s:s, s:O, s:[O]}", "schemaVersion", 2, "mediaType", MEDIA "manifest.v1+json",
+                                   "config", config, "layers", layer);
+    json_auto_t *listed = config ? add_document(staging.path, MEDIA "manifest.v1+json", image, err) : NULL;
+    if (!listed)
+        return false;
+
+    g_autofree char *tag = manifest_stem(manifest);
+    json_object_set_new(listed, "annotations", json_pack("{s:s}", "org.opencontainers.image.ref.name", tag));
+    json_auto_t *index =
+        json_pack("{s:i, s:s, s:[O]}", "schemaVersion", 2, "mediaType", MEDIA "index.v1+json", "manifests", listed);
+    json_auto_t *marker = json_pack("{s:s}", "imageLayoutVersion", "1.0.0");
+    g_autofree char *index_path = path_join(staging.path, "index.json");
+    g_autofree char *marker_path = path_join(staging.path, "oci-layout");
+    if (!json_write(index_path, index, err) || !json_write(marker_path, marker, err)
+        || !staging_commit(&staging, final, err))
+        return false;
+    export_report(export, final, "# skopeo inspect oci:%s:%s\n", final, tag);
+    return true;
+}

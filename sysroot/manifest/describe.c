@@ -1,0 +1,141 @@
+#include "manifest/describe.h"
+
+#include "base/bounds.h"
+#include "base/machine.h"
+
+/* The files of the system that the component's binaries load, directly or not. */
+static GPtrArray *system_libraries(const Plan *plan, const GPtrArray *entries)
+{
+    GPtrArray *paths = strings_new();
+    g_autoptr(GPtrArray) queue = g_ptr_array_new();
+    g_ptr_array_extend(queue, (GPtrArray *)entries, NULL, NULL);
+    EACH (const struct entry, entry, queue)
+        EACH_STRING (path, entry->needs ? strings_vector(entry->needs) : NULL)
+            if (path_below(path, SYSTEM_LIBRARY_DIRECTORY) && strings_add_once(paths, path))
+                g_ptr_array_add(queue, plan_find(plan, path));
+    strings_sort(paths);
+    return paths;
+}
+
+static void describe_install(json_t *about, const Plan *plan, const struct component *component, const GPtrArray *own)
+{
+    const Recipe *recipe = component->recipe;
+    g_autoptr(GPtrArray) includes = plan_directories(plan, component, recipe->include_directories);
+    g_autoptr(GPtrArray) system = system_libraries(plan, own);
+    g_autoptr(GPtrArray) libraries = strings_new();
+    EACH (const struct entry, entry, own)
+        if (entry->library)
+            strings_add_once(libraries, entry->library->name);
+    strings_sort(libraries);
+    json_object_set_new(about, "directory", json_string(component->directory));
+    json_object_set_new(about, "include_directories", json_of_strings(includes));
+    json_object_set_new(about, "libraries", json_of_strings(libraries));
+    json_object_set_new(about, "system_libraries", json_of_strings(system));
+    json_object_set_new(about, "exports", json_of_strings(recipe->exports));
+}
+
+static json_t *describe_component(const Plan *plan, const GPtrArray *entries, const char *name)
+{
+    const struct component *component = plan_component(plan, name);
+    g_autoptr(Hasher) hasher = hasher_new();
+    g_autoptr(GPtrArray) own = g_ptr_array_new();
+    json_t *licenses = json_array();
+    EACH (struct entry, entry, entries) {
+        if (!same(entry_owner(entry), name))
+            continue;
+        g_ptr_array_add(own, entry);
+        hasher_add(hasher, digest_hex(&entry->digest).text, 64);
+        hasher_add(hasher, entry->executable ? " x " : " - ", 3);
+        hasher_add(hasher, entry->path, strlen(entry->path) + 1);
+        if (path_below(entry->path, "licenses"))
+            json_array_append_new(licenses, json_string(entry->path));
+    }
+    struct digest digest = hasher_finish(hasher);
+    json_t *about = json_pack("{s:s, s:s, s:s, s:o}", "name", name, "version", component ? component->version : "",
+                              "digest", digest_hex(&digest).text, "licenses", licenses);
+    if (component && component->recipe)
+        describe_install(about, plan, component, own);
+    return about;
+}
+
+static json_t *describe_toolchain(const struct toolchain *host)
+{
+    return json_pack("{s:s, s:s, s:s, s:s, s:s, s:o}", "compiler", host->clang ? "clang" : "gcc", "target",
+                     host->triple, "cc", "gpuroot/bin/cc", "cxx", "gpuroot/bin/c++", "sysroot", host->sysroot,
+                     "include_directories", json_of_strings(host->include_directories));
+}
+
+static json_t *describe_tree(const Plan *plan, const GPtrArray *entries)
+{
+    g_autoptr(GPtrArray) names = strings_new();
+    json_t *order = json_array();
+    EACH (const struct component, component, plan->components) {
+        strings_add(names, component->name);
+        if (component->recipe)
+            json_array_append_new(order, json_string(component->name));
+    }
+    strings_add_once(names, GENERATED_OWNER);
+    strings_sort(names);
+    json_t *components = json_array();
+    EACH (const char, name, names)
+        json_array_append_new(components, describe_component(plan, entries, name));
+
+    g_autoptr(GPtrArray) library_path = plan_library_path(plan);
+    const struct toolchain *host = plan->host;
+    return json_pack("{s:b, s:o, s:[ssss], s:[], s:i, s:s*, s:o, s:o, s:s, s:o*}", "closed", host != NULL, "components",
+                     components, "directories", "dev", "proc", "tmp", "work", "files", "format", MANIFEST_FORMAT,
+                     "glibc", host && *host->glibc ? host->glibc : NULL, "library_path", json_of_strings(library_path),
+                     "order", order, "platform", MACHINE_PLATFORM, "toolchain", host ? describe_toolchain(host) : NULL);
+}
+
+static int append_dumped(const char *data, size_t size, void *text)
+{
+    g_string_append_len(text, data, (gssize)size);
+    return 0;
+}
+
+static void append_line(GString *text, const json_t *value, size_t index)
+{
+    g_string_append(text, index ? ",\n  " : "\n  ");
+    json_dump_callback(value, append_dumped, text, JSON_SORT_KEYS);
+}
+
+static void append_files(GString *text, const GPtrArray *entries)
+{
+    for (guint i = 0; i < entries->len; i++) {
+        const struct entry *entry = entries->pdata[i];
+        json_auto_t *file = json_pack("{s:s, s:b, s:s, s:s, s:I}", "component", entry_owner(entry), "executable",
+                                      entry->executable, "path", entry->path, "sha256", digest_hex(&entry->digest).text,
+                                      "size", (json_int_t)entry_size(entry));
+        append_line(text, file, i);
+    }
+}
+
+Manifest *manifest_describe(const Plan *plan, struct error *err)
+{
+    g_autoptr(GPtrArray) entries = plan_entries(plan, NULL);
+    json_auto_t *tree = describe_tree(plan, entries);
+
+    /* One key, component or file to a line, so that diff and grep work. The keys were made in sorted order. */
+    GString *text = g_string_new(NULL);
+    for (void *at = json_object_iter(tree); at; at = json_object_iter_next(tree, at)) {
+        const char *key = json_object_iter_key(at);
+        const json_t *value = json_object_iter_value(at);
+        g_string_append_printf(text, "%s\"%s\": ", text->len ? ",\n " : "{", key);
+        if (!same(key, "files") && !same(key, "components")) {
+            json_dump_callback(value, append_dumped, text, JSON_SORT_KEYS | JSON_ENCODE_ANY);
+            continue;
+        }
+        g_string_append_c(text, '[');
+        for (size_t i = 0; i < json_array_size(value); i++)
+            append_line(text, json_array_get(value, i), i);
+        if (same(key, "files"))
+            append_files(text, entries);
+        g_string_append(text, "\n ]");
+    }
+    g_autoptr(GBytes) bytes = g_string_free_to_bytes(g_string_append(text, "}\n"));
+    if (entries->len > MAX_FILES || g_bytes_get_size(bytes) > MAX_MANIFEST_BYTES)
+        return null_after(fail(err, NULL, "the tree passes the limit of %u files or of a 128 MiB manifest", MAX_FILES)
+                          || hint(err, "leave parts out with --without or a recipe"));
+    return manifest_parse(bytes, "the new tree", err);
+}

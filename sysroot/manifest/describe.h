@@ -1,0 +1,7 @@
+/* A hashed plan becomes a manifest. */
+#pragma once
+
+#include "manifest/manifest.h"
+#include "resolve/plan.h"
+
+Manifest *manifest_describe(const Plan *plan, struct error *err);

@@ -1,0 +1,55 @@
+/* The manifest: what a tree holds. Its SHA-256 is the tree's ID. docs/format.md defines it. */
+#pragma once
+
+#include "base/digest.h"
+#include "base/json.h"
+
+#define MANIFEST_NAME "manifest.json"
+#define MANIFEST_FORMAT 1
+/* 2000-01-01T00:00:00Z: the time of every entry of an archive and every file of an unpacked tree. */
+#define TREE_TIME 946684800
+
+struct file {
+    const char *path, *component;
+    uint64_t size;
+    struct digest digest;
+    bool executable;
+};
+
+typedef struct manifest {
+    GBytes *bytes;
+    struct digest id;
+    json_t *document; /* all but `files` */
+    struct file *files;
+    size_t count;
+    uint64_t total_size;     /* of every name */
+    GPtrArray *empty;        /* directories */
+    GHashTable *directories; /* every one, empty or not */
+    GStringChunk *strings;
+} Manifest;
+
+/* Checks everything that later steps rely on: safe paths, order, limits. `origin` names it in errors. */
+Manifest *manifest_parse(GBytes *bytes, const char *origin, struct error *err);
+/* The manifest of an unpacked tree. */
+Manifest *manifest_read(const char *root, struct error *err);
+void manifest_free(Manifest *manifest);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Manifest, manifest_free)
+
+const struct file *manifest_find(const Manifest *manifest, const char *path);
+/* The JSON array of components, and the one of that name or NULL. */
+json_t *manifest_components(const Manifest *manifest);
+json_t *manifest_component(const Manifest *manifest, const char *name);
+/* The components that came from installs, the leading one first. The array does not own them. */
+GPtrArray *manifest_installed(const Manifest *manifest);
+/* Whether the tree holds its own host toolchain. */
+bool manifest_is_closed(const Manifest *manifest);
+/* "cuda 13.0  nccl 2.28.9  host gcc 12.2.0" */
+char *manifest_title(const Manifest *manifest);
+/* "cuda-13.0-3f9a1c0de2b7" */
+char *manifest_stem(const Manifest *manifest);
+
+/* Hash-table functions under which two files are equal if they can be hardlinks of each other. */
+guint file_content_hash(const void *file);
+gboolean file_content_equal(const void *a, const void *b);
+/* Bytes with equal files counted once, for one component or (NULL) for all. */
+uint64_t manifest_stored_size(const Manifest *manifest, const char *component);

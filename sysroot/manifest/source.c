@@ -1,0 +1,201 @@
+#include "manifest/source.h"
+
+#include "base/cache.h"
+
+#include <xxhash.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(XXH3_state_t, XXH3_freeState)
+
+static bool changed(const struct entry *entry, struct error *err)
+{
+    return fail(err, entry->source, "%s changed while it was being packed", entry->source)
+        || hint(err, "build again once nothing is writing to the install");
+}
+
+static bool check_unchanged(const struct entry *entry, int fd, struct error *err)
+{
+    struct stat status;
+    if (fstat(fd, &status) != 0)
+        return fail_errno(err, entry->source, "cannot read %s", entry->source);
+    struct identity now = identity_of(&status);
+    return identity_equal(&now, &entry->identity) || changed(entry, err);
+}
+
+bool source_hash(struct entry *entry, struct work *work, struct error *err)
+{
+    struct stat status;
+    AUTO_CLOSE int fd = file_open(entry->source, &status, err);
+    if (fd < 0 || !check_unchanged(entry, fd, err))
+        return false;
+
+    uint64_t size = entry->identity.size;
+    size_t step = MIN(size, 128 * KIB); /* small enough to stay in the cache between the copy and the two hashes */
+    g_autofree void *buffer = g_malloc(step);
+    g_autoptr(Hasher) hasher = hasher_new();
+    g_autoptr(XXH3_state_t) marker = XXH3_createState();
+    entry->marks = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    for (uint64_t piece = 0; piece < size; piece += PIECE_BYTES) {
+        uint64_t end = MIN(piece + PIECE_BYTES, size);
+        XXH3_64bits_reset(marker);
+        for (uint64_t offset = piece; offset < end; offset += step) {
+            size_t count = MIN(step, end - offset);
+            if (!file_read_at(fd, entry->source, buffer, count, offset, err))
+                return false;
+            hasher_add(hasher, buffer, count);
+            XXH3_64bits_update(marker, buffer, count);
+        }
+        uint64_t mark = XXH3_64bits_digest(marker);
+        g_array_append_val(entry->marks, mark);
+        work_advance(work, end - piece);
+        if (!work_may_continue(err))
+            return false;
+    }
+    entry->digest = hasher_finish(hasher);
+    return check_unchanged(entry, fd, err);
+}
+
+bool source_read_piece(const struct entry *entry, uint64_t offset, void *buffer, size_t size, struct error *err)
+{
+    if (entry->text) {
+        memcpy(buffer, (const char *)g_bytes_get_data(entry->text, NULL) + offset, size);
+        return true;
+    }
+    struct stat status;
+    AUTO_CLOSE int fd = file_open(entry->source, &status, err);
+    if (fd < 0 || !file_read_at(fd, entry->source, buffer, size, offset, err) || !check_unchanged(entry, fd, err))
+        return false;
+    return XXH3_64bits(buffer, size) == g_array_index(entry->marks, uint64_t, offset / PIECE_BYTES)
+        || changed(entry, err);
+}
+
+/* In the cache, each of these is followed by the file's marks. */
+struct remembered {
+    struct identity identity;
+    struct digest digest;
+};
+
+static size_t count_pieces(uint64_t size)
+{
+    return size / PIECE_BYTES + (size % PIECE_BYTES != 0);
+}
+
+static size_t remembered_size(const struct remembered *record)
+{
+    return sizeof *record + count_pieces(record->identity.size) * sizeof(uint64_t);
+}
+
+static GHashTable *index_cache(GBytes *cache)
+{
+    GHashTable *records = g_hash_table_new(identity_hash, identity_equal);
+    size_t size = 0;
+    const char *data = cache ? g_bytes_get_data(cache, &size) : NULL;
+    for (size_t at = 0; size - at >= sizeof(struct remembered);) {
+        const struct remembered *record = (const void *)(data + at);
+        if (remembered_size(record) > size - at)
+            break;
+        g_hash_table_add(records, (void *)record);
+        at += remembered_size(record);
+    }
+    return records;
+}
+
+static bool recall(struct entry *entry, GHashTable *records)
+{
+    const struct remembered *record = g_hash_table_lookup(records, &entry->identity);
+    if (!record)
+        return false;
+    entry->digest = record->digest;
+    entry->marks = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    g_array_append_vals(entry->marks, record + 1, (guint)count_pieces(entry->identity.size));
+    g_hash_table_remove(records, &entry->identity);
+    return true;
+}
+
+/* A file is known by its inode, size and both times. The change time cannot be put back, and a file that changed
+ * so lately that a second write could get the same time (file systems tick as slowly as 2 s) is not remembered. */
+static void remember(const char *path, const GPtrArray *files, GHashTable *others, int64_t started_ns)
+{
+    const int64_t tick_ns = 2100000000;
+    g_autoptr(GByteArray) out = g_byte_array_new();
+    EACH (const struct entry, entry, files) {
+        if (entry->identity.changed_ns > started_ns - tick_ns)
+            continue;
+        const struct remembered record = {entry->identity, entry->digest};
+        g_byte_array_append(out, (const void *)&record, sizeof record);
+        g_byte_array_append(out, (const void *)entry->marks->data, entry->marks->len * (guint)sizeof(uint64_t));
+    }
+    /* What other selections from this install needed stays, within a bound. */
+    GHashTableIter at;
+    void *record;
+    guint room = 20000 + files->len;
+    for (g_hash_table_iter_init(&at, others); room > 0 && g_hash_table_iter_next(&at, &record, NULL); room--)
+        g_byte_array_append(out, record, (guint)remembered_size(record));
+    cache_save(path, out->data, out->len);
+}
+
+struct hashing {
+    const GPtrArray *files;
+    struct work *work;
+};
+
+static bool hash_task(void *data, size_t index, uint32_t worker G_GNUC_UNUSED, struct error *err)
+{
+    const struct hashing *hashing = data;
+    return source_hash(hashing->files->pdata[index], hashing->work, err);
+}
+
+/* One file cannot be hashed by two threads, so the large ones start first; the rest keep the order of the tree. */
+static int large_first(const void *a, const void *b)
+{
+    uint64_t first = (*(struct entry *const *)a)->identity.size / MIB;
+    uint64_t second = (*(struct entry *const *)b)->identity.size / MIB;
+    return (first < second) - (first > second);
+}
+
+static char *cache_file(const Plan *plan, const char *cache)
+{
+    const struct component *first = plan->components->pdata[0];
+    g_autofree char *directory = path_join(cache, "hashes-1");
+    return cache_path(directory, ((const struct install *)first->installs->pdata[0])->real);
+}
+
+bool sources_hash(Plan *plan, const char *cache, struct work *work, struct error *err)
+{
+    int64_t started_ns = g_get_real_time() * 1000;
+    g_autofree char *path = cache ? cache_file(plan, cache) : NULL;
+    g_autoptr(GBytes) loaded = path ? cache_load(path) : NULL;
+    g_autoptr(GHashTable) records = index_cache(loaded);
+
+    g_autoptr(GPtrArray) entries = plan_entries(plan, NULL);
+    g_autoptr(GHashTable) first_names = g_hash_table_new(identity_hash, identity_equal);
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    g_autoptr(GPtrArray) unknown = g_ptr_array_new();
+    uint64_t total = 0;
+    EACH (struct entry, entry, entries) {
+        if (entry->text) {
+            entry->digest = digest_of_bytes(entry->text);
+        } else if (!g_hash_table_contains(first_names, &entry->identity)) {
+            g_hash_table_insert(first_names, &entry->identity, entry);
+            g_ptr_array_add(files, entry);
+            if (recall(entry, records))
+                continue;
+            g_ptr_array_add(unknown, entry);
+            total += entry->identity.size;
+        }
+    }
+
+    g_ptr_array_sort(unknown, large_first);
+    work_stage(work, "hashing", total);
+    if (!work_run(work, unknown->len, hash_task, &(struct hashing){unknown, work}, err))
+        return false;
+    EACH (struct entry, entry, entries) {
+        const struct entry *first = entry->text ? entry : g_hash_table_lookup(first_names, &entry->identity);
+        if (first != entry) {
+            entry->digest = first->digest;
+            entry->marks = g_array_ref(first->marks);
+        }
+    }
+    if (path && unknown->len)
+        remember(path, files, records, started_ns);
+    return true;
+}

@@ -1,0 +1,18 @@
+/* Reading a plan's sources so that one which changes meanwhile is an error, never a wrong archive.
+ *
+ * A source is read twice: to hash it, and to pack it. Its times are compared after every read. Times alone miss a
+ * write through a shared mapping or within one clock tick, so hashing also leaves a cheap checksum (a "mark") of
+ * each piece, which packing compares. */
+#pragma once
+
+#include "base/work.h"
+#include "resolve/plan.h"
+
+#define PIECE_BYTES (16 * MIB)
+
+/* Sets the entry's digest and marks. */
+bool source_hash(struct entry *entry, struct work *work, struct error *err);
+/* Reads one whole piece: the last, or only, one may be short. */
+bool source_read_piece(const struct entry *entry, uint64_t offset, void *buffer, size_t size, struct error *err);
+/* Gives every entry its digest. `cache` is a directory in which to remember them, or NULL. */
+bool sources_hash(Plan *plan, const char *cache, struct work *work, struct error *err);

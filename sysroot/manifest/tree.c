@@ -1,0 +1,150 @@
+#include "manifest/tree.h"
+
+struct inspection {
+    const char *root;
+    const Manifest *manifest;
+    enum scrutiny scrutiny;
+    struct work *work;
+    struct findings *findings;
+    bool *seen;          /* by file */
+    GHashTable *inodes;  /* identity -> its names, as files of the manifest */
+    GPtrArray *contents; /* the same lists */
+    uint64_t total;
+};
+
+static void inspect_file(struct inspection *inspection, const struct file *file, const struct stat *status)
+{
+    inspection->seen[file - inspection->manifest->files] = true;
+    bool touched = status->st_mtim.tv_sec != TREE_TIME || status->st_mtim.tv_nsec != 0;
+    if (!S_ISREG(status->st_mode) || (uint64_t)status->st_size != file->size || (status->st_mode & (S_ISUID | S_ISGID))
+        || !!(status->st_mode & S_IXUSR) != file->executable || (inspection->scrutiny == CHECK_TIMES && touched)) {
+        findings_add(inspection->findings, "changed", file->path);
+        return;
+    }
+    if (inspection->scrutiny != CHECK_BYTES)
+        return;
+    struct identity identity = identity_of(status);
+    GPtrArray *names = g_hash_table_lookup(inspection->inodes, &identity);
+    if (!names) {
+        g_hash_table_insert(inspection->inodes, g_memdup2(&identity, sizeof identity), names = g_ptr_array_new());
+        g_ptr_array_add(inspection->contents, names);
+        inspection->total += file->size;
+    }
+    g_ptr_array_add(names, (void *)file);
+}
+
+static bool inspect_directory(struct inspection *inspection, const char *relative, uint32_t depth, struct error *err)
+{
+    g_autofree char *directory = path_join(inspection->root, relative);
+    g_autoptr(GPtrArray) names = directory_list(directory, err);
+    if (!names)
+        return false;
+    if (names->len == 0 && *relative && !g_hash_table_contains(inspection->manifest->directories, relative))
+        findings_add(inspection->findings, "extra", relative);
+    EACH (const char, name, names) {
+        g_autofree char *path = path_join(relative, name);
+        g_autofree char *full = path_join(directory, name);
+        struct stat status;
+        if (lstat(full, &status) != 0)
+            return fail_errno(err, full, "cannot read %s", full);
+        const struct file *file = manifest_find(inspection->manifest, path);
+        if (file)
+            inspect_file(inspection, file, &status);
+        else if (S_ISDIR(status.st_mode) && depth < 100 && !inspect_directory(inspection, path, depth + 1, err))
+            return false;
+        else if (S_ISDIR(status.st_mode) ? depth >= 100 : !same(path, MANIFEST_NAME) || !S_ISREG(status.st_mode))
+            findings_add(inspection->findings, "extra", path);
+    }
+    return true;
+}
+
+static bool hash_task(void *data, size_t index, uint32_t worker G_GNUC_UNUSED, struct error *err)
+{
+    const struct inspection *inspection = data;
+    const GPtrArray *names = inspection->contents->pdata[index];
+    const struct file *first = names->pdata[0];
+    g_autofree char *path = path_join(inspection->root, first->path);
+    struct digest actual;
+    if (!digest_file(path, &actual, err))
+        return false;
+    EACH (const struct file, file, names)
+        if (!digest_equal(&actual, &file->digest))
+            findings_add(inspection->findings, "changed", file->path);
+    work_advance(inspection->work, first->size);
+    return true;
+}
+
+bool tree_check(const char *root, const Manifest *manifest, enum scrutiny scrutiny, struct work *work,
+                struct findings *findings, struct error *err)
+{
+    AUTO_FINDINGS struct findings own = {0};
+    g_autofree bool *seen = g_new0(bool, manifest->count + 1);
+    g_autoptr(GHashTable) inodes =
+        g_hash_table_new_full(identity_hash, identity_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) contents = g_ptr_array_new();
+    struct inspection inspection = {root, manifest, scrutiny, work, findings ? findings : &own,
+                                    seen, inodes,   contents, 0};
+    if (!inspect_directory(&inspection, "", 0, err))
+        return false;
+
+    for (size_t i = 0; i < manifest->count; i++)
+        if (!seen[i])
+            findings_add(inspection.findings, "missing", manifest->files[i].path);
+    EACH (const char, directory, manifest->empty) {
+        g_autofree char *path = path_join(root, directory);
+        if (!is_directory(path))
+            findings_add(inspection.findings, "missing", directory);
+    }
+    if (contents->len)
+        work_stage(work, "verifying", inspection.total);
+    return work_run(work, contents->len, hash_task, &inspection, err)
+        && findings_conclude(inspection.findings, root, err);
+}
+
+bool tree_create_directories(const char *root, const Manifest *manifest, struct error *err)
+{
+    g_autoptr(GPtrArray) directories = string_set_sorted(manifest->directories);
+    g_ptr_array_insert(directories, 0, g_strdup(""));
+    EACH (const char, directory, directories) {
+        g_autofree char *path = path_join(root, directory);
+        if (mkdir(path, 0755) != 0)
+            return fail_errno(err, path, "cannot create the directory %s", path);
+        (void)chmod(path, 0755); /* past the umask, where the file system has modes */
+    }
+    return true;
+}
+
+static bool link_source(const struct entry *entry, const char *path, mode_t mode)
+{
+    struct stat status;
+    return stat(entry->real, &status) == 0 && (status.st_mode & 07777) == mode && link(entry->real, path) == 0;
+}
+
+bool tree_place(const Plan *plan, const char *root, bool link_sources, struct placed *placed, struct error *err)
+{
+    g_autoptr(GPtrArray) entries = plan_entries(plan, NULL);
+    g_autoptr(GHashTable) copies = g_hash_table_new_full(identity_hash, identity_equal, NULL, g_free);
+    EACH (struct entry, entry, entries) {
+        g_autofree char *path = path_join(root, entry->path);
+        mode_t mode = entry->executable ? 0755 : 0644;
+        if (!work_may_continue(err) || !directory_create_parent(path, err))
+            return false;
+        if (entry->text) {
+            if (!file_write(path, g_bytes_get_data(entry->text, NULL), g_bytes_get_size(entry->text), mode, err))
+                return false;
+            continue;
+        }
+        if (link_sources && link_source(entry, path, mode)) {
+            placed->linked++;
+            continue;
+        }
+        struct stat status;
+        const char *copy = g_hash_table_lookup(copies, &entry->identity);
+        bool shared = copy && stat(copy, &status) == 0 && (status.st_mode & 0777) == mode && link(copy, path) == 0;
+        if (!shared && !file_copy(entry->real, path, mode, err))
+            return false;
+        g_hash_table_insert(copies, &entry->identity, g_steal_pointer(&path));
+        placed->copied++;
+    }
+    return true;
+}

@@ -1,0 +1,197 @@
+#include "resolve/compiler.h"
+
+#include "base/files.h"
+#include "base/text.h"
+
+static bool run_program(const Compiler *compiler, const char *program, const char *const *arguments,
+                        struct outcome *outcome, struct error *err)
+{
+    g_autoptr(GPtrArray) argv = strings_new();
+    strings_add(argv, program);
+    strings_add_all(argv, arguments);
+    g_autofree char *path = g_strconcat("PATH=", compiler->search_path, NULL);
+    const struct command command = {
+        .argv = strings_vector(argv), .environment = LIST(path, "LC_ALL=C", "CCACHE_DISABLE=1"), .capture = true};
+    return process_run(&command, outcome, err);
+}
+
+bool compiler_run(const Compiler *compiler, const char *const *arguments, struct outcome *outcome, struct error *err)
+{
+    return run_program(compiler, compiler->command, arguments, outcome, err);
+}
+
+/* The first line of what the compiler prints for one option; NULL if it prints none or fails. */
+static char *ask(const Compiler *compiler, const char *option)
+{
+    AUTO_ERROR struct error ignored = {0};
+    AUTO_OUTCOME struct outcome outcome = {0};
+    bool answered = compiler_run(compiler, LIST(option), &outcome, &ignored) && outcome.status == 0;
+    return answered ? text_find(outcome.output, "(.+)\\n?\\z") : NULL;
+}
+
+static char *find_on_path(const Compiler *compiler, const char *name)
+{
+    if (strchr(name, '/'))
+        return is_file(name) ? path_absolute(name) : NULL;
+    g_auto(GStrv) directories = g_strsplit(compiler->search_path, ":", -1);
+    EACH_STRING (directory, directories) {
+        g_autofree char *path = path_join(directory, name);
+        if (*path == '/' && is_file(path))
+            return g_steal_pointer(&path);
+    }
+    return NULL;
+}
+
+char *compiler_find_program(const Compiler *compiler, const char *name)
+{
+    g_autofree char *option = g_strconcat("-print-prog-name=", name, NULL);
+    g_autofree char *answer = ask(compiler, option);
+    return answer ? find_on_path(compiler, answer) : NULL;
+}
+
+char *compiler_find_file(const Compiler *compiler, const char *name)
+{
+    EACH (const char, directory, compiler->library_directories) {
+        g_autofree char *path = path_join(directory, name);
+        if (is_file(path))
+            return g_steal_pointer(&path);
+    }
+    return NULL;
+}
+
+static GPtrArray *directories_in(const char *list, const char *separator)
+{
+    GPtrArray *directories = strings_new();
+    g_auto(GStrv) items = g_strsplit(list ? list : "", separator, -1);
+    for (char **item = items; *item; item++) {
+        g_autofree char *path = *g_strstrip(*item) == '/' ? path_absolute(*item) : NULL;
+        if (path && is_directory(path))
+            strings_add_once(directories, path);
+    }
+    return directories;
+}
+
+static GPtrArray *include_directories_in(const char *output)
+{
+    g_autofree char *list = text_find(output, "(?s)^#include <\\.\\.\\.> search starts here:\\n(.*?)^End of search");
+    return directories_in(list, "\n");
+}
+
+#define PROBE "-v", "-E", "-dM", "-x", "c++", "/dev/null"
+
+static char *macro(const char *output, const char *name)
+{
+    g_autofree char *pattern = g_strdup_printf("^#define %s (\\d+)$", name);
+    return text_find(output, pattern);
+}
+
+static char *version_from(const char *output, const char *const *macros)
+{
+    g_autoptr(GPtrArray) numbers = strings_new();
+    EACH_STRING (name, macros) {
+        char *number = macro(output, name);
+        if (number)
+            g_ptr_array_add(numbers, number);
+    }
+    return strings_join(numbers, ".");
+}
+
+static void read_identity(Compiler *compiler, const char *output)
+{
+    g_autofree char *clang = macro(output, "__clang__");
+    compiler->clang = clang != NULL;
+    compiler->version = version_from(output,
+                                     clang ? LIST("__clang_major__", "__clang_minor__", "__clang_patchlevel__")
+                                           : LIST("__GNUC__", "__GNUC_MINOR__", "__GNUC_PATCHLEVEL__"));
+    compiler->glibc = version_from(output, LIST("__GLIBC__", "__GLIBC_MINOR__"));
+    compiler->triple = text_find(output, "^Target: ([\\w.-]+)$");
+    g_autofree char *named = text_find(output, clang ? "^ \"(.+?)\" -cc1 " : "^COLLECT_GCC=(.+)$");
+    g_autofree char *found = named ? find_on_path(compiler, named) : NULL;
+    compiler->driver = found ? path_real(found) : NULL;
+
+    g_autofree char *sysroot = clang ? text_find(output, " -isysroot (\\S+)") : ask(compiler, "-print-sysroot");
+    g_autofree char *real_sysroot = sysroot ? path_real(sysroot) : NULL;
+    compiler->sysroot = real_sysroot && !same(real_sysroot, "/") ? path_absolute(sysroot) : NULL;
+    g_autofree char *gcc = text_find(output, "^Selected GCC installation: (.+)$");
+    compiler->gcc_directory = gcc ? path_absolute(gcc) : NULL;
+    compiler->resource_directory = clang ? ask(compiler, "-print-resource-dir") : NULL;
+}
+
+static bool read_directories(Compiler *compiler, const char *output, struct error *err)
+{
+    compiler->include_directories = include_directories_in(output);
+    compiler->extra_includes = strings_new();
+    g_autofree char *real = path_real(compiler->command);
+    AUTO_OUTCOME struct outcome outcome = {0};
+    if (!same(real, compiler->driver)) {
+        if (!run_program(compiler, compiler->driver, LIST(PROBE), &outcome, err))
+            return false;
+        g_autoptr(GPtrArray) own = include_directories_in(outcome.output);
+        EACH (const char, directory, compiler->include_directories)
+            if (!strings_contain(own, directory) && !(compiler->sysroot && path_below(directory, compiler->sysroot))
+                && !strstr(directory, "/c++/"))
+                strings_add(compiler->extra_includes, directory);
+    }
+    if (!compiler_run(compiler, LIST("-print-search-dirs"), &outcome, err))
+        return false;
+    g_autofree char *list = text_find(outcome.output, "^libraries: =?(.*)$");
+    compiler->library_directories = directories_in(list, ":");
+    return true;
+}
+
+static bool refuse(const Compiler *compiler, const char *output, struct error *err)
+{
+    const char *command = compiler->command;
+    g_autofree char *gcc = text_find(output, "^Selected GCC installation: (.+)$");
+    g_autofree char *clang = text_find(output, "clang version (\\S+)");
+    g_autofree char *why = text_find(output, "^(.*(?:error|not found|No such).*)$");
+    if (gcc && clang && why && strstr(why, "cstddef"))
+        return fail(err, command, "clang %s chose gcc %s in %s, which has no C++ headers", clang, path_name(gcc), gcc)
+            || hint(err, "install the C++ library of that gcc (libstdc++-%s-dev), or pass another with --host-cxx",
+                    path_name(gcc));
+    return fail(err, command, "%s does not work as a gcc or clang for C++%s%s", command, why ? ": " : "",
+                why ? why : "")
+        || hint(err, "pass a working g++ or clang++ with --host-cxx, or pack none with --no-host");
+}
+
+static char *find_command(const char *command)
+{
+    EACH_STRING (name, command ? LIST(command) : LIST("g++", "c++", "clang++", "/usr/bin/g++")) {
+        g_autofree char *path = g_find_program_in_path(name);
+        if (path)
+            return path_absolute(path);
+    }
+    return NULL;
+}
+
+Compiler *compiler_probe(const char *command, struct error *err)
+{
+    g_autoptr(Compiler) compiler = g_new0(Compiler, 1);
+    if (!(compiler->command = find_command(command)))
+        return null_after(fail(err, command, "cannot find the host compiler %s", command ? command : "g++")
+                          || hint(err, "install g++, name a compiler with --host-cxx, or pack none with --no-host"));
+    /* The system's binutils come first whatever PATH says; the rest of PATH is for wrappers that search it. */
+    const char *path = g_getenv("PATH");
+    compiler->search_path = g_strconcat("/usr/bin:/bin:", path ? path : "/usr/local/bin", NULL);
+
+    AUTO_OUTCOME struct outcome outcome = {0};
+    if (!compiler_run(compiler, LIST(PROBE, "-include", "cstddef"), &outcome, err))
+        return NULL;
+    read_identity(compiler, outcome.output);
+    if (outcome.status != 0 || !compiler->driver || !compiler->triple || !*compiler->version)
+        return null_after(refuse(compiler, outcome.output, err));
+    return read_directories(compiler, outcome.output, err) ? g_steal_pointer(&compiler) : NULL;
+}
+
+void compiler_free(Compiler *compiler)
+{
+    char *texts[] = {compiler->command,     compiler->driver,        compiler->version,
+                     compiler->triple,      compiler->glibc,         compiler->sysroot,
+                     compiler->search_path, compiler->gcc_directory, compiler->resource_directory};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        g_free(texts[i]);
+    g_clear_pointer(&compiler->include_directories, g_ptr_array_unref);
+    g_clear_pointer(&compiler->extra_includes, g_ptr_array_unref);
+    g_clear_pointer(&compiler->library_directories, g_ptr_array_unref);
+    g_free(compiler);
+}

@@ -1,0 +1,30 @@
+/* What a C++ compiler really runs and reads, found by asking it with a cleared environment. */
+#pragma once
+
+#include "base/path.h"
+#include "base/process.h"
+
+typedef struct compiler {
+    char *command; /* what the user named: perhaps a wrapper */
+    char *driver;  /* the program behind it, with links resolved */
+    bool clang;
+    char *version, *triple, *glibc;
+    char *sysroot;            /* NULL for none */
+    char *resource_directory; /* clang's */
+    char *gcc_directory;      /* the gcc whose headers and start files clang uses */
+    GPtrArray *include_directories;
+    GPtrArray *extra_includes; /* those that only the wrapper adds */
+    GPtrArray *library_directories;
+    char *search_path;
+} Compiler;
+
+/* `command` is a path, a name on PATH, or NULL for the usual compiler. */
+Compiler *compiler_probe(const char *command, struct error *err);
+void compiler_free(Compiler *compiler);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Compiler, compiler_free)
+
+bool compiler_run(const Compiler *compiler, const char *const *arguments, struct outcome *outcome, struct error *err);
+/* The program that the compiler would start as `name`, or NULL. */
+char *compiler_find_program(const Compiler *compiler, const char *name);
+/* The file that the linker would find as `name`, or NULL. */
+char *compiler_find_file(const Compiler *compiler, const char *name);

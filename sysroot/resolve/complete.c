@@ -1,0 +1,86 @@
+#include "base/text.h"
+#include "resolve/steps.h"
+
+const struct library *library_of(const Recipe *recipe, const char *place)
+{
+    EACH (const struct library, library, recipe->libraries)
+        if (patterns_match(library->files, place))
+            return library;
+    return NULL;
+}
+
+static bool is_on_library_path(const struct entry *entry)
+{
+    g_autofree char *directory = path_parent(entry_place(entry));
+    return strings_contain(entry->component->recipe->library_directories, directory);
+}
+
+/* A driver's library there would be loaded in place of the one that matches the running kernel. */
+static void remove_driver_libraries(Plan *plan, const struct component *component)
+{
+    g_autoptr(GPtrArray) entries = plan_entries(plan, component);
+    EACH (const struct entry, entry, entries) {
+        if (!is_on_library_path(entry) || !is_driver_library(plan, path_name(entry->path)))
+            continue;
+        plan_warn(plan,
+                  "left out %s: at %s, this %s would be loaded in place of the running machine's driver; "
+                  "link against the one in stubs/",
+                  entry->source, entry->path, strstr(entry->real, "/stubs/") ? "stub" : "driver library");
+        plan_remove(plan, entry);
+    }
+}
+
+static int newest_first(const void *a, const void *b)
+{
+    return strverscmp((*(struct entry *const *)b)->path, (*(struct entry *const *)a)->path);
+}
+
+/* The loader wants a library under its SONAME and the linker as libX.so; wheels and copies often lack one. */
+static void add_library_names(Plan *plan, const struct component *component)
+{
+    g_autoptr(GPtrArray) entries = plan_entries(plan, component);
+    g_ptr_array_sort(entries, newest_first);
+    EACH (const struct entry, entry, entries) {
+        const char *name = path_name(entry->path);
+        if (!g_str_has_prefix(name, "lib") || !strstr(name, ".so") || !is_on_library_path(entry))
+            continue;
+        g_autofree char *directory = path_parent(entry->path);
+        g_autofree char *plain = text_find(name, "^(.+\\.so)\\.\\d");
+        const char *names[] = {plain, entry->binary ? entry->binary->soname : NULL};
+        for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+            g_autofree char *path = names[i] && !strchr(names[i], '/') ? path_join(directory, names[i]) : NULL;
+            if (path)
+                plan_add_name(plan, entry, path, i == 0 ? "the name that linkers look for" : "the library's SONAME");
+        }
+    }
+}
+
+static void add_generated(Plan *plan, struct component *component, const struct generated *file)
+{
+    const struct entry *present = plan_find_in(plan, component, file->path);
+    if (file->only_if && !plan_find_in(plan, component, file->only_if))
+        return;
+    if (present) {
+        g_autofree char *text = file->replace_if ? entry_peek(present) : NULL;
+        if (!text || !text_matches(text, file->replace_if))
+            return;
+        if (file->warning)
+            plan_warn(plan, "replaced %s: %s", present->source, file->warning);
+    }
+    g_autofree char *path = path_join(component->directory, file->path);
+    g_autofree char *text = text_fill(file->text, strings_vector(component->variables));
+    plan_add_text(plan, component, path, text, file->executable,
+                  plan_reason(plan, "recipe %s: generate %s", component->name, file->path));
+}
+
+void complete_component(Plan *plan, struct component *component)
+{
+    remove_driver_libraries(plan, component);
+    add_library_names(plan, component);
+    EACH (const struct generated, file, component->recipe->generated)
+        add_generated(plan, component, file);
+
+    g_autoptr(GPtrArray) entries = plan_entries(plan, component);
+    EACH (struct entry, entry, entries)
+        entry->library = library_of(component->recipe, entry_place(entry));
+}

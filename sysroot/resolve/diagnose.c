@@ -1,0 +1,105 @@
+#include "base/bounds.h"
+#include "base/text.h"
+#include "resolve/steps.h"
+#include "resolve/walk.h"
+
+static bool is_missing(const Plan *plan, const struct component *component, const char *place)
+{
+    const struct library *library = library_of(component->recipe, place);
+    return !plan_find_in(plan, component, place) && !(library && strings_contain(component->left_out, library->name));
+}
+
+/* The warning of the walk that explains why a file of this name was not taken, if there is one. */
+static const char *why_left_out(const Plan *plan, const char *place)
+{
+    g_autofree char *as_link = g_strdup_printf("/%s -> ", path_name(place));
+    EACH (const char, warning, plan->warnings)
+        if (strstr(warning, as_link))
+            return warning;
+    return NULL;
+}
+
+static bool check_required(Plan *plan, const struct component *component, struct error *err)
+{
+    const Recipe *recipe = component->recipe;
+    const char *root = ((struct install *)component->installs->pdata[0])->root;
+    EACH (const char, place, recipe->require) {
+        if (!is_missing(plan, component, place))
+            continue;
+        g_autofree char *path = path_join(root, place);
+        const char *why = why_left_out(plan, place);
+        return fail(err, path, "%s in %s has no %s%s%s", component->name, root, place, why ? "; " : "", why ? why : "")
+            || hint(err, "%s", recipe->missing_hint);
+    }
+    EACH (const char, place, recipe->expect)
+        if (is_missing(plan, component, place))
+            plan_warn(plan, "%s in %s has no %s, which its compiler needs; %s", component->name, root, place,
+                      recipe->missing_hint);
+    return true;
+}
+
+static bool may_hold_paths(const struct entry *entry)
+{
+    EACH_STRING (suffix, LIST(".pc", ".cmake", ".profile", ".cfg", ".la"))
+        if (g_str_has_suffix(entry->path, suffix))
+            return true;
+    return entry->executable;
+}
+
+/* The absolute path in `text` that ties it to the packing machine, or NULL. */
+static char *find_absolute_path(const struct component *component, const char *text)
+{
+    EACH (const struct install, install, component->installs) {
+        EACH_STRING (root, LIST(install->root, install->real)) {
+            g_autofree char *literal = g_regex_escape_string(root, -1);
+            g_autofree char *pattern = g_strdup_printf("^[^#\\n]*?(?<![\\w.})])(%s)(?![\\w.-])", literal);
+            if (!is_system_directory(install->real) && strstr(text, root) && text_matches(text, pattern))
+                return g_strdup(root);
+        }
+    }
+    return text_find(text, "(?|(/nix/store/[^/\\s\"]+)|^(?:prefix|cudaroot|libdir|includedir) *= *(/\\S*))");
+}
+
+static void check_absolute_paths(Plan *plan, const struct component *component)
+{
+    g_autoptr(GPtrArray) entries = plan_entries(plan, component);
+    g_autoptr(GPtrArray) offenders = strings_new();
+    EACH (const struct entry, entry, entries) {
+        g_autofree char *text = may_hold_paths(entry) ? entry_peek(entry) : NULL;
+        g_autofree char *path = text ? find_absolute_path(component, text) : NULL;
+        if (path)
+            strings_addf(offenders, "%s names %s", entry->path, path);
+    }
+    g_autofree char *summary = strings_summary(offenders, 8);
+    if (offenders->len)
+        plan_warn(plan,
+                  "absolute paths will not follow the tree when it moves: %s; use the archive's Bazel targets, "
+                  "`gpuroot env` or `pkg-config --define-prefix` in their place",
+                  summary);
+}
+
+bool diagnose_component(Plan *plan, const struct component *component, struct error *err)
+{
+    check_absolute_paths(plan, component);
+    return check_required(plan, component, err);
+}
+
+bool diagnose_plan(const Plan *plan, struct error *err)
+{
+    g_autoptr(GPtrArray) entries = plan_entries(plan, NULL);
+    uint64_t total = 0;
+    EACH (const struct entry, entry, entries) {
+        if ((total += entry_size(entry)) > MAX_TREE_BYTES)
+            return fail(err, entry->source, "the tree passes the limit of 1 TiB at %s", entry->path);
+        g_autofree char *above = g_strdup(entry->path);
+        for (char *slash; (slash = strrchr(above, '/'));) {
+            *slash = '\0';
+            const struct entry *file = plan_find(plan, above);
+            if (file)
+                return fail(err, file->source, "%s would be both a file (%s) and a directory (%s)", above,
+                            file->source ? file->source : file->reason, entry->source ? entry->source : entry->reason)
+                    || hint(err, "merge only installs of one release");
+        }
+    }
+    return true;
+}

@@ -1,0 +1,123 @@
+/* A program finds its files from its own directory, so it lives in one; its names elsewhere become launchers. */
+#include "base/text.h"
+#include "resolve/steps.h"
+
+static bool is_program(const struct entry *entry)
+{
+    if (!entry->executable || entry->text)
+        return entry->executable;
+    if (entry->binary)
+        return entry->binary->program;
+    char start[2];
+    AUTO_CLOSE int fd = open(entry->real, O_RDONLY | O_CLOEXEC);
+    return fd >= 0 && read(fd, start, 2) == 2 && memcmp(start, "#!", 2) == 0;
+}
+
+static struct entry *add_launcher(Plan *plan, const struct entry *like, const char *path, const char *target)
+{
+    const struct library *library = like->library;
+    g_autofree char *directory = path_parent(path);
+    g_autofree char *way = path_between(directory, target);
+    g_autofree char *word = text_shell_word(way);
+    g_autofree char *text = text_template("launcher.sh", LIST("target", word));
+    struct entry *launcher =
+        plan_add_text(plan, like->component, path, text, true, plan_reason(plan, "a launcher for %s", target));
+    launcher->library = library;
+    return launcher;
+}
+
+/* How surely this name's directory is the program's own. In a symlink farm no directory really holds the program, so
+ * the measure is how many trailing components the two have in common. */
+static uint32_t nearness(const struct entry *entry)
+{
+    g_autofree char *home = path_parent(entry->real);
+    g_autofree char *spelled = path_parent(entry->source);
+    g_autofree char *actual = path_real(spelled);
+    g_auto(GStrv) a = g_strsplit(home, "/", -1);
+    g_auto(GStrv) b = g_strsplit(spelled, "/", -1);
+    uint32_t common = 0;
+    for (guint i = g_strv_length(a), j = g_strv_length(b); i > 0 && j > 0 && same(a[i - 1], b[j - 1]); i--, j--)
+        common++;
+    return common + (same(home, actual) ? 1000 : 0);
+}
+
+/* The name selects the mode (clang++, not clang): take the first name along the chain of links that the home has. */
+static const char *name_to_run(const struct entry *entry, GHashTable *at_home, const struct entry *last_resort)
+{
+    const struct entry *found = g_hash_table_lookup(at_home, path_name(entry->path));
+    g_autofree char *step = g_strdup(entry->source);
+    for (uint32_t hops = 0; !found && step && hops < 40; hops++) {
+        found = g_hash_table_lookup(at_home, path_name(step));
+        g_autofree char *directory = path_parent(step);
+        g_autofree char *target = g_file_read_link(step, NULL);
+        g_free(step);
+        step = !target || *target == '/' ? g_strdup(target) : path_join(directory, target);
+    }
+    return (found ? found : last_resort)->path;
+}
+
+/* `names` are all the entries of one program, sorted. */
+static void settle(Plan *plan, const GPtrArray *names)
+{
+    const struct entry *nearest = names->pdata[0];
+    uint32_t best = 0;
+    EACH (const struct entry, entry, names) {
+        uint32_t score = nearness(entry);
+        if (score > best)
+            nearest = entry, best = score;
+    }
+    g_autofree char *home = path_parent(nearest->path);
+    g_autoptr(GHashTable) at_home = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) away = g_ptr_array_new();
+    EACH (struct entry, entry, names) {
+        g_autofree char *directory = path_parent(entry->path);
+        if (same(directory, home))
+            g_hash_table_insert(at_home, (char *)path_name(entry->path), entry);
+        else
+            g_ptr_array_add(away, entry);
+    }
+    EACH (const struct entry, entry, away)
+        add_launcher(plan, entry, entry->path, name_to_run(entry, at_home, nearest));
+}
+
+void links_add_launchers(Plan *plan)
+{
+    g_autoptr(GHashTable) by_program = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) programs = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) entries = plan_entries(plan, NULL);
+    EACH (struct entry, entry, entries) {
+        /* The host's files stand where their users expect them, and are started by explicit paths. */
+        if (entry->text || !entry->component->recipe || !is_program(entry))
+            continue;
+        g_autofree char *key = g_strconcat(entry->component->directory, entry->real, NULL);
+        GPtrArray *names = g_hash_table_lookup(by_program, key);
+        if (!names) {
+            g_ptr_array_add(programs, names = g_ptr_array_new());
+            g_hash_table_insert(by_program, g_steal_pointer(&key), names);
+        }
+        g_ptr_array_add(names, entry);
+    }
+    EACH (const GPtrArray, names, programs)
+        if (names->len > 1)
+            settle(plan, names);
+}
+
+void links_add_aliases(Plan *plan, struct component *component)
+{
+    EACH (const struct alias, alias, component->recipe->aliases) {
+        g_autofree char *from = path_join(component->directory, alias->from);
+        g_autofree char *to = path_join(component->directory, alias->to);
+        const char *reason = plan_reason(plan, "recipe %s: alias %s as %s", component->name, alias->from, alias->to);
+        g_autoptr(GPtrArray) entries = plan_entries(plan, NULL);
+        EACH (const struct entry, entry, entries) {
+            const char *rest = path_below(entry->path, from);
+            g_autofree char *path = rest ? path_join(to, rest) : NULL;
+            if (!rest || patterns_match(alias->leave, rest) || plan_find(plan, path))
+                continue;
+            struct entry *added = is_program(entry) ? add_launcher(plan, entry, path, entry->path)
+                                                    : plan_add_name(plan, entry, path, reason);
+            if (added)
+                added->alias = true;
+        }
+    }
+}

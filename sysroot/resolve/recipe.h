@@ -1,0 +1,98 @@
+/* A recipe is all that gpuroot knows about one component. docs/recipes.md explains each key.
+ *
+ * Every list here is present, though perhaps empty. A string that the recipe leaves out is NULL. */
+#pragma once
+
+#include "base/json.h"
+#include "base/path.h"
+
+/* Where other directories lie, given a root that matches `when` and has no `unless`. */
+struct detour {
+    const char *when, *unless;
+    GPtrArray *to;
+};
+
+/* A value read out of a file. */
+struct reading {
+    const char *name, *file, *pattern;
+};
+
+/* When two rules give different bytes for one path, the higher rank wins. */
+enum rank { RANK_FALLBACK = -1, RANK_USUAL = 0, RANK_PREFERRED = 1 };
+
+/* Maps a file or directory of the install to a place in the component's directory. */
+struct take {
+    GPtrArray *from, *names, *leave;
+    const char *to, *only_if, *unless;
+    const char *stay_if; /* a file whose text matches this keeps its path in the install */
+    enum rank rank;
+    bool dedicated; /* holds nothing but this component, even in a shared prefix */
+};
+
+struct alias {
+    const char *from, *to;
+    GPtrArray *leave;
+};
+
+/* A file that gpuroot writes where the install has none, or has one whose text matches `replace_if`. */
+struct generated {
+    const char *path, *text, *only_if, *replace_if, *warning;
+    bool executable;
+};
+
+/* A script in gpuroot/bin that starts one of the component's programs from wherever the tree is. */
+struct wrapper {
+    const char *name, *program, *text;
+};
+
+/* A part of a component that can be chosen, left out, or depended on in Bazel. */
+struct library {
+    const char *name, *header, *stub;
+    GPtrArray *files, *needs, *link;
+    bool compiler;
+};
+
+/* The library whose version must agree with the header's in the first `digits` numbers. */
+struct agreement {
+    const char *library, *string;
+    uint32_t digits;
+};
+
+typedef struct recipe {
+    const char *name, *origin;
+    const char *directory; /* in the tree */
+    const char *inside;    /* the toolkit that may hold it */
+    const char *missing_hint;
+    bool built_in;
+
+    GPtrArray *environment, *programs, *prefixes; /* discovery */
+    GPtrArray *markers, *redirects, *siblings, *variables;
+    GPtrArray *takes, *names, *leave, *require, *expect, *arch_data;
+    const char *leave_script; /* an executable whose first line matches this is left out */
+    GPtrArray *versions, *aliases, *generated, *wrappers, *libraries;
+    GPtrArray *licenses, *root_licenses;
+    GPtrArray *include_directories, *library_directories, *defines;
+    GPtrArray *exports; /* variables that `env` points at the component */
+    struct agreement agreement;
+    const char *host_check; /* a header that rejects unsupported host compilers */
+
+    /* Sections that only their users read: `toolkit` is present in toolkits alone. */
+    json_t *toolkit, *smoke;
+
+    GPtrArray *owned; /* what recipe_free() releases */
+    json_t *document;
+} Recipe;
+
+/* `name`, if given, replaces the recipe's own. */
+Recipe *recipe_parse(json_t *document, const char *origin, const char *name, struct error *err);
+/* A file of manifests/, with the machine's names filled in. */
+json_t *recipe_document(const char *name);
+/* Every built-in component: toolkits first. */
+GPtrArray *recipes_built_in(void);
+Recipe *recipe_load(const char *path, struct error *err);
+Recipe *recipes_find(const GPtrArray *recipes, const char *name);
+void recipe_free(Recipe *recipe);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recipe, recipe_free)
+
+/* The strings under `key` as patterns, with their braces expanded. */
+GPtrArray *recipe_patterns(const json_t *section, const char *key);

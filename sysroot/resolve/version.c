@@ -1,0 +1,61 @@
+#include "base/text.h"
+#include "resolve/steps.h"
+
+static char *read_one(const Plan *plan, const struct component *component, const struct reading *reading)
+{
+    g_autofree char *text = entry_peek(plan_find_in(plan, component, reading->file));
+    char *version = text_find(text, reading->pattern);
+    /* It goes into file names and Bazel's module versions. */
+    return version ? g_strcanon(version, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".-", '-') : NULL;
+}
+
+void version_read(const Plan *plan, struct component *component)
+{
+    EACH (const struct reading, reading, component->recipe->versions) {
+        char *version = read_one(plan, component, reading);
+        if (version) {
+            g_free(component->version);
+            component->version = version;
+            strings_add_all(component->variables, LIST("version", version));
+            return;
+        }
+    }
+}
+
+static bool agree(const char *a, const char *b, uint32_t digits)
+{
+    g_auto(GStrv) first = g_strsplit(a, ".", -1);
+    g_auto(GStrv) second = g_strsplit(b, ".", -1);
+    for (uint32_t i = 0; i < digits && first[i] && second[i]; i++)
+        if (g_ascii_strtoull(first[i], NULL, 10) != g_ascii_strtoull(second[i], NULL, 10))
+            return false;
+    return true;
+}
+
+bool version_check_agreement(const Plan *plan, const struct component *component, struct error *err)
+{
+    const Recipe *recipe = component->recipe;
+    const struct agreement *rule = &recipe->agreement;
+    const struct entry *library = rule->library ? plan_find_in(plan, component, rule->library) : NULL;
+    if (!library || !library->real || !recipe->versions->len)
+        return true;
+    /* Earlier readings name the release; the last one is the header's. */
+    const struct reading *reading = recipe->versions->pdata[recipe->versions->len - 1];
+    g_autofree char *declared = read_one(plan, component, reading);
+    if (!declared)
+        return true;
+
+    const char *suffix = "\\.so\\.(\\d[\\d.]*)";
+    g_autofree char *inside = rule->string ? binary_find_version(library->real, rule->string) : NULL;
+    g_autofree char *soname = library->binary ? text_find(library->binary->soname, suffix) : NULL;
+    g_autofree char *named = text_find(path_name(library->real), suffix);
+    const char *claims[] = {inside, named, soname};
+    for (size_t i = 0; i < G_N_ELEMENTS(claims); i++)
+        if (claims[i] && !agree(declared, claims[i], rule->digits))
+            return fail(err, library->source, "%s's header %s is version %s, but its library %s is version %s",
+                        component->name, plan_find_in(plan, component, reading->file)->source, declared, library->real,
+                        claims[i])
+                || hint(err, "install the header and the library of one release, or name another install of %s",
+                        component->name);
+    return true;
+}

@@ -1,0 +1,252 @@
+#include "sandbox/sandbox.h"
+
+#include "base/machine.h"
+#include "base/staging.h"
+#include "base/text.h"
+#include "emit/environment.h"
+#include "sandbox/view.h"
+
+const char *const sandbox_kind_names[] = {"auto", "bwrap", "landlock", "none", NULL};
+
+struct sandbox {
+    enum sandbox_kind kind;
+    const Manifest *manifest;
+    struct staging scratch;
+    char *tree;  /* as given, with links resolved */
+    char *whole; /* that, or the one with the borrowed toolchain */
+    char *work;
+    Plan *borrowed;
+    GPtrArray *view, *passed;
+};
+
+static bool expose_tree(Sandbox *sandbox, struct error *err)
+{
+    g_autoptr(GPtrArray) names = directory_list(sandbox->whole, err);
+    if (!names)
+        return false;
+    EACH (const char, name, names) {
+        g_autofree char *source = path_join(sandbox->whole, name);
+        g_autofree char *target = g_strconcat("/", name, NULL);
+        if (!g_strv_contains(LIST("dev", "proc", "tmp", "work"), name))
+            view_expose(sandbox->view, source, target, ACCESS_READ);
+    }
+    return true;
+}
+
+static bool expose_bind(Sandbox *sandbox, const char *given, struct error *err)
+{
+    bool writable = g_str_has_suffix(given, ":rw");
+    g_autofree char *named = g_strndup(given, strlen(given) - (writable || g_str_has_suffix(given, ":ro") ? 3 : 0));
+    g_autofree char *path = path_absolute(named);
+    if (access(path, F_OK) != 0)
+        return fail_errno(err, named, "cannot bind %s", named) || hint(err, "write --bind DIR or --bind DIR:rw");
+    view_expose(sandbox->view, path, path, writable ? ACCESS_WRITE : ACCESS_READ);
+    return true;
+}
+
+static char *scratch_path(const Sandbox *sandbox, const char *name)
+{
+    return path_join(sandbox->scratch.directory, name);
+}
+
+static bool build_view(Sandbox *sandbox, const struct sandbox_options *options, struct error *err)
+{
+    g_autofree char *links = scratch_path(sandbox, "driver");
+    g_autofree char *tmp = scratch_path(sandbox, "tmp");
+    sandbox->work = options->work ? path_absolute(options->work) : scratch_path(sandbox, "work");
+    if (!directory_create(links, err) || !directory_create(tmp, err) || !directory_create(sandbox->work, err))
+        return false;
+
+    bool closed = manifest_is_closed(sandbox->manifest);
+    sandbox->whole = closed ? g_strdup(sandbox->tree) : scratch_path(sandbox, "tree");
+    if (!closed
+        && !(sandbox->borrowed = borrow_host(sandbox->tree, sandbox->manifest, options->host_cxx, sandbox->whole, err)))
+        return false;
+    if (!expose_tree(sandbox, err) || !gpu_expose(sandbox->view, sandbox->manifest, links, err))
+        return false;
+    view_expose(sandbox->view, tmp, "/tmp", ACCESS_WRITE);
+    EACH_STRING (bind, options->binds ? strings_vector(options->binds) : NULL)
+        if (!expose_bind(sandbox, bind, err))
+            return false;
+    return true;
+}
+
+static bool collect_passed(Sandbox *sandbox, const GPtrArray *given, struct error *err)
+{
+    g_auto(GStrv) outside = g_get_environ();
+    EACH_STRING (assignment, outside)
+        if (text_matches(assignment, "\\A(?:\\w+_VISIBLE_DEVICES|TERM)="))
+            strings_add(sandbox->passed, assignment);
+    EACH_STRING (item, given ? strings_vector(given) : NULL) {
+        if (!*item || *item == '=')
+            return fail(err, NULL, "--env \"%s\" names no variable", item)
+                || hint(err, "write --env NAME or --env NAME=VALUE");
+        if (strchr(item, '='))
+            strings_add(sandbox->passed, item);
+        else if (g_getenv(item))
+            strings_addf(sandbox->passed, "%s=%s", item, g_getenv(item));
+    }
+    return true;
+}
+
+static const char *root_inside(const Sandbox *sandbox)
+{
+    return sandbox->kind == SANDBOX_BWRAP ? "" : sandbox->whole;
+}
+
+static char **extend_variable(char **environment, const char *name, const char *addition)
+{
+    const char *old = g_environ_getenv(environment, name);
+    g_autofree char *value = old ? g_strconcat(old, ":", addition, NULL) : g_strdup(addition);
+    return g_environ_setenv(environment, name, value, TRUE);
+}
+
+static char **environment_inside(const Sandbox *sandbox)
+{
+    const char *root = root_inside(sandbox);
+    bool moved = sandbox->kind == SANDBOX_BWRAP;
+    json_auto_t *variables = environment_for(sandbox->manifest, root, true);
+    char **environment = NULL;
+    for (void *at = json_object_iter(variables); at; at = json_object_iter_next(variables, at))
+        environment = g_environ_setenv(environment, json_object_iter_key(at),
+                                       json_string_value(json_object_iter_value(at)), TRUE);
+
+    g_autofree char *programs = g_strdup_printf("%s/usr/bin:%s/bin", root, root);
+    g_autofree char *system = sandbox_path(sandbox, SYSTEM_LIBRARY_DIRECTORY);
+    g_autofree char *driver = moved ? g_strdup(DRIVER_TARGET) : scratch_path(sandbox, "driver");
+    g_autofree char *tmp = moved ? g_strdup("/tmp") : scratch_path(sandbox, "tmp");
+    environment = extend_variable(environment, "PATH", programs);
+    if (sandbox->borrowed)
+        environment = extend_variable(environment, "LD_LIBRARY_PATH", system);
+    environment = extend_variable(environment, "LD_LIBRARY_PATH", driver);
+    EACH_STRING (name, LIST("HOME", "TMPDIR"))
+        environment = g_environ_setenv(environment, name, tmp, TRUE);
+    EACH (const char, assignment, sandbox->passed) {
+        g_auto(GStrv) parts = g_strsplit(assignment, "=", 2);
+        environment = g_environ_setenv(environment, parts[0], parts[1], TRUE);
+    }
+    return environment;
+}
+
+bool sandbox_run(const Sandbox *sandbox, const char *const *argv, bool capture, struct outcome *outcome,
+                 struct error *err)
+{
+    /* A sandbox that fails to start exits like any program. So a shell inside first says that it is there, and then
+     * also gives 126 and 127 their usual meanings. */
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC | O_NONBLOCK) != 0)
+        return fail_errno(err, NULL, "cannot create a pipe");
+    AUTO_CLOSE int reading = ends[0];
+    AUTO_CLOSE int writing = ends[1];
+    g_autoptr(GPtrArray) words = strings_new();
+    strings_add_all(words, LIST("/bin/sh", "-c", "echo >&3 && exec \"$@\" 3>&-", "gpuroot"));
+    strings_add_all(words, argv);
+
+    g_auto(GStrv) environment = environment_inside(sandbox);
+    const struct command command = {strings_vector(words), (const char *const *)environment, sandbox->work, capture,
+                                    .extra_fd = writing};
+    bool ran = sandbox->kind == SANDBOX_NONE
+        ? process_run(&command, outcome, err)
+        : (sandbox->kind == SANDBOX_BWRAP ? bwrap_run : landlock_run)(sandbox->view, &command, outcome, err);
+    char sign;
+    return ran
+        && (read(reading, &sign, 1) == 1
+            || fail(err, NULL, "%s",
+                    outcome->output && *outcome->output ? g_strchomp(outcome->output) : "the sandbox did not start"));
+}
+
+static bool try_kind(Sandbox *sandbox, enum sandbox_kind kind, GPtrArray *reasons)
+{
+    AUTO_ERROR struct error why = {0};
+    AUTO_OUTCOME struct outcome outcome = {0};
+    sandbox->kind = kind;
+    if (sandbox_run(sandbox, LIST("/bin/sh", "-c", ":"), true, &outcome, &why))
+        return true;
+    strings_add(reasons, why.message);
+    return false;
+}
+
+static bool choose_kind(Sandbox *sandbox, enum sandbox_kind wanted, struct error *err)
+{
+    g_autoptr(GPtrArray) reasons = strings_new();
+    if (try_kind(sandbox, wanted == SANDBOX_AUTO ? SANDBOX_BWRAP : wanted, reasons))
+        return true;
+    /* A bind that bubblewrap cannot make is no reason to settle for less. */
+    bool bad_bind = text_matches(reasons->pdata[0], "Can't (?:mkdir|create file|bind mount|find source)");
+    if (wanted == SANDBOX_AUTO && !bad_bind && try_kind(sandbox, SANDBOX_LANDLOCK, reasons))
+        return true;
+    g_autofree char *all = strings_join(reasons, "; ");
+    if (bad_bind)
+        return fail(err, NULL, "cannot set up the sandbox: %s", all)
+            || hint(err, "a --bind directory cannot lie inside one of the tree's, such as /usr");
+    return fail(err, NULL, "no sandbox works here: %s", all)
+        || hint(err,
+                "install bubblewrap and allow user namespaces (Ubuntu: sysctl "
+                "kernel.apparmor_restrict_unprivileged_userns=0; Docker: --security-opt seccomp=unconfined), or "
+                "use Linux 5.13 or later with Landlock on; --sandbox none runs unconfined");
+}
+
+Sandbox *sandbox_open(const char *root, const Manifest *manifest, const struct sandbox_options *options,
+                      struct error *err)
+{
+    const char *platform = json_get_text(manifest->document, "platform");
+    if (!same(platform, MACHINE_PLATFORM))
+        return null_after(
+            fail(err, root, "%s is for %s, and this machine is " MACHINE_PLATFORM, root, platform ? platform : "?"));
+    g_autoptr(Sandbox) sandbox = g_new(Sandbox, 1);
+    *sandbox = (Sandbox){.manifest = manifest, .tree = path_real(root), .view = view_new(), .passed = strings_new()};
+    if (!sandbox->tree)
+        return null_after(fail_errno(err, root, "cannot read %s", root));
+    return staging_begin(&sandbox->scratch, g_get_tmp_dir(), err) && collect_passed(sandbox, options->passed, err)
+            && build_view(sandbox, options, err) && choose_kind(sandbox, options->kind, err)
+        ? g_steal_pointer(&sandbox)
+        : NULL;
+}
+
+void sandbox_close(Sandbox *sandbox)
+{
+    staging_clear(&sandbox->scratch);
+    g_free(sandbox->tree);
+    g_free(sandbox->whole);
+    g_free(sandbox->work);
+    g_clear_pointer(&sandbox->borrowed, plan_free);
+    g_ptr_array_unref(sandbox->view);
+    g_ptr_array_unref(sandbox->passed);
+    g_free(sandbox);
+}
+
+enum sandbox_kind sandbox_kind(const Sandbox *sandbox)
+{
+    return sandbox->kind;
+}
+
+const char *sandbox_description(const Sandbox *sandbox)
+{
+    if (sandbox->kind == SANDBOX_BWRAP)
+        return "bubblewrap";
+    return sandbox->kind == SANDBOX_LANDLOCK ? "Landlock, the weaker sandbox: the host's sh and glibc are in use"
+                                             : "NO sandbox: the host's files were within reach";
+}
+
+const char *sandbox_work(const Sandbox *sandbox)
+{
+    return sandbox->work;
+}
+
+char *sandbox_path(const Sandbox *sandbox, const char *path)
+{
+    return g_strconcat(root_inside(sandbox), "/", path, NULL);
+}
+
+char *sandbox_tree_path(const Sandbox *sandbox, const char *spelled)
+{
+    g_autofree char *absolute = g_canonicalize_filename(spelled, "/");
+    const char *start = absolute + (g_str_has_prefix(absolute, "//") ? 1 : 0);
+    EACH_STRING (root, sandbox->kind == SANDBOX_BWRAP ? LIST("/") : LIST(sandbox->whole, sandbox->tree)) {
+        const char *path = path_below(start, root);
+        if (path
+            && (manifest_find(sandbox->manifest, path) || (sandbox->borrowed && plan_find(sandbox->borrowed, path))))
+            return g_strdup(path);
+    }
+    return NULL;
+}

@@ -1,0 +1,40 @@
+/* Running programs with a tree as all that they can read. This keeps builds hermetic; it is no defence against
+ * hostile code. */
+#pragma once
+
+#include "base/process.h"
+#include "manifest/manifest.h"
+
+enum sandbox_kind { SANDBOX_AUTO, SANDBOX_BWRAP, SANDBOX_LANDLOCK, SANDBOX_NONE };
+/* As --sandbox spells them, by kind. */
+extern const char *const sandbox_kind_names[];
+
+struct sandbox_options {
+    enum sandbox_kind kind;
+    const char *work;        /* the current directory inside; NULL for an empty one */
+    const GPtrArray *binds;  /* DIR or DIR:rw; may be NULL */
+    const GPtrArray *passed; /* NAME or NAME=VALUE; may be NULL */
+    const char *host_cxx;    /* the compiler to borrow for a tree that has none; may be NULL */
+};
+
+typedef struct sandbox Sandbox;
+
+/* Chooses a kind that works here, finds the GPU's driver and devices, and borrows a host toolchain if need be. */
+Sandbox *sandbox_open(const char *root, const Manifest *manifest, const struct sandbox_options *options,
+                      struct error *err);
+void sandbox_close(Sandbox *sandbox);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sandbox, sandbox_close)
+
+enum sandbox_kind sandbox_kind(const Sandbox *sandbox);
+/* "bubblewrap", or the weaker kind and how it is weaker. */
+const char *sandbox_description(const Sandbox *sandbox);
+/* The work directory, as seen from outside. */
+const char *sandbox_work(const Sandbox *sandbox);
+/* A path of the tree as programs inside spell it. */
+char *sandbox_path(const Sandbox *sandbox, const char *path);
+/* The reverse, if `spelled` names a file of the manifest or a borrowed one; otherwise NULL. */
+char *sandbox_tree_path(const Sandbox *sandbox, const char *spelled);
+
+/* `argv[0]` is looked for on the sandbox's PATH. Fails only if the sandbox itself does. */
+bool sandbox_run(const Sandbox *sandbox, const char *const *argv, bool capture, struct outcome *outcome,
+                 struct error *err);

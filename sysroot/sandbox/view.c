@@ -1,0 +1,20 @@
+#include "sandbox/view.h"
+
+static void exposure_free(void *data)
+{
+    struct exposure *exposure = data;
+    g_free(exposure->source);
+    g_free(exposure->target);
+    g_free(exposure);
+}
+
+GPtrArray *view_new(void)
+{
+    return g_ptr_array_new_with_free_func(exposure_free);
+}
+
+void view_expose(GPtrArray *view, const char *source, const char *target, enum access access)
+{
+    const struct exposure exposure = {g_strdup(source), g_strdup(target), access};
+    g_ptr_array_add(view, g_memdup2(&exposure, sizeof exposure));
+}

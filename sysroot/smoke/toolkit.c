@@ -1,0 +1,245 @@
+#include "audit/depfile.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "emit/generated.h"
+#include "smoke/device_code.h"
+#include "smoke/trial.h"
+
+#define KERNEL "gpuroot_smoke_kernel"
+
+struct kernel {
+    struct trial *trial;
+    const Recipe *recipe;
+    const char *compiler;
+    GPtrArray *gpus; /* "TARGET NAME", by device number */
+    char *no_gpu;    /* the reason, then perhaps a tab and details */
+    GPtrArray *targets;
+    int device; /* to run on, or -1 */
+};
+
+static bool build_program(const struct trial *trial, const char *name, const char *source, const char *program,
+                          const json_t *section, const char *key, const GPtrArray *more)
+{
+    g_autoptr(GPtrArray) flags = strings_of_json(json_object_get(section, key));
+    strings_add_all(flags, more ? strings_vector(more) : NULL);
+    return trial_write(trial, source, NULL) && trial_build(trial, name, source, program, flags);
+}
+
+static bool probe(struct kernel *kernel)
+{
+    const json_t *smoke = kernel->recipe->smoke;
+    if (!build_program(kernel->trial, "gpu", json_get_text(smoke, "probe"), "probe", smoke, "probe_flags", NULL))
+        return false;
+    g_autofree char *output = trial_step(kernel->trial, "gpu", LIST("./probe"));
+    g_auto(GStrv) lines = g_strsplit(output ? output : "", "\n", -1);
+    EACH_STRING (line, lines)
+        if (g_str_has_prefix(line, "gpu "))
+            strings_add(kernel->gpus, line + 4);
+    kernel->no_gpu = text_find(output, "^none (.*)$");
+    return output != NULL;
+}
+
+/* "sm_90a" and "gfx90a:xnack-" are both for the GPU that their start names. */
+static char *plain_target(const char *target)
+{
+    return text_find(target, "^(sm_\\d+|gfx[0-9a-f]+)");
+}
+
+static bool choose_targets(struct kernel *kernel)
+{
+    const Recipe *recipe = kernel->recipe;
+    const GPtrArray *given = kernel->trial->options->targets;
+    EACH_STRING (target, given ? strings_vector(given) : NULL)
+        if (text_matches(target, json_get_text(recipe->toolkit, "targets")))
+            strings_add_once(kernel->targets, target);
+    if (kernel->targets->len)
+        return true;
+
+    const char *listing = json_get_text(recipe->smoke, "list_targets");
+    g_autofree char *supported = listing ? trial_step(kernel->trial, "compile", LIST(kernel->compiler, listing)) : NULL;
+    if (listing && !supported)
+        return false;
+    g_autoptr(GPtrArray) wanted = recipe_patterns(recipe->toolkit, "default_targets");
+    EACH (const char, gpu, kernel->gpus)
+        g_ptr_array_add(wanted, g_strndup(gpu, strcspn(gpu, " ")));
+    EACH (const char, target, wanted) {
+        g_autofree char *line = g_strconcat(target, "\n", NULL);
+        if (!supported || strstr(supported, line))
+            strings_add_once(kernel->targets, target);
+    }
+    return kernel->targets->len
+        || trial_fail(kernel->trial, "compile", "%s supports none of the usual targets; name one with --arch",
+                      kernel->compiler);
+}
+
+static void choose_device(struct kernel *kernel)
+{
+    for (guint i = 0; i < kernel->gpus->len && kernel->device < 0; i++) {
+        g_autofree char *present = plain_target(kernel->gpus->pdata[i]);
+        EACH (const char, target, kernel->targets) {
+            g_autofree char *built = plain_target(target);
+            if (same(present, built))
+                kernel->device = (int)i;
+        }
+    }
+    if (kernel->device >= 0 || kernel->no_gpu)
+        return;
+    g_autofree char *gpus = strings_join(kernel->gpus, ", ");
+    kernel->no_gpu = g_strdup_printf("no code was built for the GPU here (%s)", gpus);
+}
+
+static bool run_compiler(const struct kernel *kernel, const char *name, const char *key, const char *const *rest)
+{
+    g_autoptr(GPtrArray) argv = strings_new();
+    g_autoptr(GPtrArray) templates = strings_of_json(json_object_get(kernel->recipe->smoke, "target_flags"));
+    strings_add(argv, kernel->compiler);
+    EACH (const char, target, kernel->targets)
+        EACH (const char, template, templates)
+            g_ptr_array_add(argv, text_fill(template, LIST("target", target, "number", target + strlen("sm_"))));
+    g_ptr_array_extend_and_steal(argv, strings_of_json(json_object_get(kernel->recipe->smoke, key)));
+    strings_add_all(argv, rest);
+    g_autofree char *output = trial_step(kernel->trial, name, strings_vector(argv));
+    g_autofree char *targets = strings_join(kernel->targets, ", ");
+    if (output)
+        trial_record(kernel->trial, name, "passed", "for %s", targets);
+    return output != NULL;
+}
+
+static GBytes *read_product(const struct trial *trial, const char *name)
+{
+    g_autofree char *path = path_join(sandbox_work(trial->sandbox), name);
+    return file_read(path, 1024 * MIB, trial->err);
+}
+
+static bool check_depfile(const struct trial *trial)
+{
+    g_autoptr(GBytes) text = read_product(trial, "sort.d");
+    if (!text)
+        return false;
+    g_autoptr(GPtrArray) paths = depfile_prerequisites(g_bytes_get_size(text) ? g_bytes_get_data(text, NULL) : "");
+    g_autoptr(GHashTable) files = string_set_new();
+    EACH (const char, spelled, paths) {
+        if (g_strv_contains(LIST("sort.cc", "gpu.h", "./gpu.h"), spelled))
+            continue;
+        char *path = sandbox_tree_path(trial->sandbox, spelled);
+        if (!path)
+            return trial_fail(trial, "depfile", "the compiler read %s, which is not in the manifest", spelled);
+        g_hash_table_add(files, path);
+    }
+    if (g_hash_table_size(files) == 0)
+        return trial_fail(trial, "depfile", "the compiler's depfile names no header");
+    trial_record(trial, "depfile", "passed", "all %u headers are in the manifest%s", g_hash_table_size(files),
+                 manifest_is_closed(trial->manifest) ? "" : " or the borrowed host toolchain");
+    return true;
+}
+
+static bool check_device_code(const struct kernel *kernel)
+{
+    g_autoptr(GBytes) program = read_product(kernel->trial, "sort");
+    if (!program)
+        return false;
+    g_autoptr(GPtrArray) found =
+        device_code_targets(g_bytes_get_data(program, NULL), g_bytes_get_size(program), KERNEL);
+    g_autoptr(GPtrArray) plain = strings_new();
+    EACH (const char, target, found)
+        g_ptr_array_add(plain, plain_target(target));
+    EACH (const char, target, kernel->targets) {
+        g_autofree char *wanted = plain_target(target);
+        if (!strings_contain(plain, wanted))
+            return trial_fail(kernel->trial, "device-code", "the program has no code of its kernel for %s", target);
+        strings_add_once(kernel->trial->targets, target);
+    }
+    g_autofree char *targets = strings_join(found, ", ");
+    trial_record(kernel->trial, "device-code", "passed", "for %s", targets);
+    return true;
+}
+
+/* A program's last line is its verdict. */
+static bool check_program(const struct trial *trial, const char *name, const char *program, const char *argument)
+{
+    g_autofree char *output = trial_step(trial, name, LIST(program, argument));
+    g_autofree char *verdict = text_find(output, "(.*)\\n?\\z");
+    if (output)
+        trial_record(trial, name, "passed", "%s", verdict);
+    return output != NULL;
+}
+
+static bool check_on_gpu(const struct kernel *kernel, const char *name, const char *program)
+{
+    g_autofree char *device = g_strdup_printf("%d", kernel->device);
+    if (kernel->device >= 0)
+        return check_program(kernel->trial, name, program, device);
+    g_auto(GStrv) parts = g_strsplit(kernel->no_gpu, "\t", 2);
+    trial_record(kernel->trial, name, "skipped", "NOT run: %s%s%s%s", parts[0], parts[1] ? " (" : "",
+                 parts[1] ? parts[1] : "", parts[1] ? ")" : "");
+    return true;
+}
+
+static bool check_kernel(struct kernel *kernel)
+{
+    struct trial *trial = kernel->trial;
+    g_autofree char *wrapper = path_join(WRAPPER_DIRECTORY, kernel->compiler);
+    if (!manifest_find(trial->manifest, wrapper)) {
+        trial_record(trial, "compile", "skipped", "the tree was packed without %s's compiler", kernel->recipe->name);
+        strings_addf(trial->not_run, "the tree has no compiler for %s", kernel->recipe->name);
+        kernel->device = kernel->gpus->len ? 0 : -1;
+        choose_device(kernel);
+        return true;
+    }
+    if (!choose_targets(kernel))
+        return false;
+    choose_device(kernel);
+    if (!trial_write(trial, "sort.cc", NULL)
+        || !run_compiler(kernel, "compile", "compile_flags",
+                         LIST("-c", "sort.cc", "-o", "sort.o", "-MD", "-MF", "sort.d"))
+        || !check_depfile(trial) || !run_compiler(kernel, "link", "link_flags", LIST("sort.o", "-o", "sort"))
+        || !check_device_code(kernel) || !check_program(trial, "load", "./sort", NULL)
+        || !check_on_gpu(kernel, "kernel", "./sort"))
+        return false;
+    if (kernel->device >= 0)
+        strings_add(trial->ran_on, kernel->gpus->pdata[kernel->device]);
+    else
+        g_ptr_array_add(trial->not_run, g_strndup(kernel->no_gpu, strcspn(kernel->no_gpu, "\t")));
+    return true;
+}
+
+static bool check_guest(const struct kernel *kernel, const Recipe *guest)
+{
+    g_autofree char *version = g_strconcat(guest->name, "-version", NULL);
+    g_autoptr(GPtrArray) runtime = strings_of_json(json_object_get(kernel->recipe->smoke, "runtime_flags"));
+    const char *operation = json_get_text(guest->smoke, "run");
+    g_autofree char *on_gpu = operation ? g_strconcat(guest->name, "-", operation, NULL) : NULL;
+    return build_program(kernel->trial, version, json_get_text(guest->smoke, "program"), "guest", guest->smoke, "flags",
+                         runtime)
+        && check_program(kernel->trial, version, "./guest", NULL)
+        && (!on_gpu || check_on_gpu(kernel, on_gpu, "./guest"));
+}
+
+static bool check_all(struct kernel *kernel)
+{
+    const struct trial *trial = kernel->trial;
+    if (!trial_write(trial, "gpu.h", NULL) || !probe(kernel) || !check_kernel(kernel))
+        return false;
+    EACH (const Recipe, guest, trial->recipes)
+        if (same(guest->inside, kernel->recipe->name) && manifest_component(trial->manifest, guest->name)
+            && !check_guest(kernel, guest))
+            return false;
+    return true;
+}
+
+bool trial_toolkit(struct trial *trial, const Recipe *toolkit)
+{
+    g_autoptr(GPtrArray) libraries =
+        strings_of_json(json_object_get(manifest_component(trial->manifest, toolkit->name), "libraries"));
+    if (!strings_contain(libraries, json_get_text(toolkit->toolkit, "runtime"))) {
+        trial_record(trial, "compile", "skipped", "the tree was packed without %s's runtime", toolkit->name);
+        strings_addf(trial->not_run, "the tree has no runtime for %s", toolkit->name);
+        return true;
+    }
+    g_autoptr(GPtrArray) gpus = strings_new();
+    g_autoptr(GPtrArray) targets = strings_new();
+    struct kernel kernel = {trial, toolkit, json_get_text(toolkit->toolkit, "compiler"), gpus, NULL, targets, -1};
+    bool passed = check_all(&kernel);
+    g_free(kernel.no_gpu);
+    return passed;
+}

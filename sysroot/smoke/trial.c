@@ -1,0 +1,86 @@
+#include "smoke/trial.h"
+
+#include "base/files.h"
+#include "base/text.h"
+
+void trial_record(const struct trial *trial, const char *name, const char *status, const char *detail, ...)
+{
+    va_list args;
+    va_start(args, detail);
+    g_autofree char *text = g_strdup_vprintf(detail, args);
+    va_end(args);
+    json_array_append_new(trial->checks,
+                          json_pack("{s:s, s:s, s:s, s:o}", "name", name, "component", trial->component, "status",
+                                    status, "detail", json_text(g_strchomp(text))));
+}
+
+bool trial_fail(const struct trial *trial, const char *name, const char *detail, ...)
+{
+    va_list args;
+    va_start(args, detail);
+    g_autofree char *text = g_strdup_vprintf(detail, args);
+    va_end(args);
+    trial_record(trial, name, "failed", "%s", text);
+    return fault(trial->err, NULL, "the smoke test failed at its %s check: %s", name, g_strchomp(text));
+}
+
+/* Compilers say a lot; the first error and a little after it give the cause. */
+static char *cause_in(const char *output)
+{
+    char *cause =
+        text_find(output, "^(.{0,400}(?:error|fatal|not found|No such file|undefined).{0,400}(?:\\n.{1,200}){0,4})");
+    return cause ? cause : g_strndup(output, 2000);
+}
+
+char *trial_step(const struct trial *trial, const char *name, const char *const *argv)
+{
+    AUTO_OUTCOME struct outcome outcome = {0};
+    g_autofree char *stage = g_strconcat("smoke test: ", name, NULL);
+    work_stage(trial->work, g_intern_string(stage), 0);
+    if (!sandbox_run(trial->sandbox, argv, true, &outcome, trial->err))
+        return NULL;
+    if (outcome.status == 0)
+        return g_steal_pointer(&outcome.output);
+    g_autofree char *cause = cause_in(outcome.output);
+    trial_fail(trial, name, "%s exited with %d: %s", argv[0], outcome.status, cause);
+    return null_after(
+        hint(trial->err, "paths are the tree's; `build --dry-run --why PATH` says where a file came from"));
+}
+
+bool trial_write(const struct trial *trial, const char *name, const char *text)
+{
+    g_autofree char *path = path_join(sandbox_work(trial->sandbox), name);
+    const char *content = text ? text : text_embedded(name);
+    (void)unlink(path);
+    return file_write(path, content, strlen(content), 0644, trial->err);
+}
+
+static void add_rooted(const struct trial *trial, GPtrArray *argv, const char *option, const char *path)
+{
+    strings_add(argv, option);
+    g_ptr_array_add(argv, sandbox_path(trial->sandbox, path));
+}
+
+bool trial_build(const struct trial *trial, const char *name, const char *source, const char *program,
+                 const GPtrArray *flags)
+{
+    g_autoptr(GPtrArray) argv = strings_new();
+    strings_add_all(argv, LIST("c++", "-std=c++17", source, "-o", program, "-Wl,--no-as-needed"));
+    EACH (const Recipe, recipe, trial->recipes) {
+        const json_t *component = manifest_component(trial->manifest, recipe->name);
+        if (!component || !(same(recipe->name, trial->component) || same(recipe->inside, trial->component)))
+            continue;
+        g_autoptr(GPtrArray) includes = strings_of_json(json_object_get(component, "include_directories"));
+        EACH (const char, directory, includes)
+            add_rooted(trial, argv, "-isystem", directory);
+        EACH (const char, place, recipe->library_directories) {
+            g_autofree char *directory = path_join(recipe->directory, place);
+            add_rooted(trial, argv, "-L", directory);
+        }
+        EACH (const char, define, recipe->defines)
+            strings_addf(argv, "-D%s", define);
+    }
+    strings_add_all(argv, strings_vector(flags));
+    g_autofree char *output = trial_step(trial, name, strings_vector(argv));
+    return output != NULL;
+}

@@ -1,0 +1,35 @@
+/* One run of the smoke test: its sandbox, and the record of its checks. Private to this directory. */
+#pragma once
+
+#include "resolve/recipe.h"
+#include "smoke/smoke.h"
+
+struct trial {
+    const Manifest *manifest;
+    const struct smoke_options *options;
+    Sandbox *sandbox;
+    struct work *work;
+    GPtrArray *recipes;
+    json_t *checks;
+    const char *component; /* that the next checks are about */
+    struct error *err;     /* of the first check that failed, or of the sandbox */
+
+    GPtrArray *targets; /* compiled for, by any toolkit */
+    GPtrArray *ran_on;  /* names of GPUs */
+    GPtrArray *not_run; /* why kernels were not */
+};
+
+void trial_record(const struct trial *trial, const char *name, const char *status, const char *detail, ...)
+    G_GNUC_PRINTF(4, 5);
+/* Records a failure and makes it the trial's fault. Always false. */
+bool trial_fail(const struct trial *trial, const char *name, const char *detail, ...) G_GNUC_PRINTF(3, 4);
+/* Runs a step of the check `name` and gives its output; if it fails, so does the check, and this gives NULL. */
+char *trial_step(const struct trial *trial, const char *name, const char *const *argv);
+/* Puts a file in the work directory: `text`, or for NULL the embedded file of that name. */
+bool trial_write(const struct trial *trial, const char *name, const char *text);
+/* Builds the work directory's `source` as `program` with the host compiler, against the built-in components. */
+bool trial_build(const struct trial *trial, const char *name, const char *source, const char *program,
+                 const GPtrArray *flags);
+
+/* toolkit.c: every check of one toolkit, and of the components that live with it. */
+bool trial_toolkit(struct trial *trial, const Recipe *toolkit);

@@ -1,0 +1,88 @@
+#include "store/collect.h"
+
+#include "base/lock.h"
+#include "base/staging.h"
+#include "store/share.h"
+#include "store/store.h"
+
+#include <stdio.h>
+
+static void stored_free(void *data)
+{
+    g_clear_pointer(&((struct stored *)data)->manifest, manifest_free);
+    g_free(data);
+}
+
+static int latest_first(const void *a, const void *b)
+{
+    int64_t first = (*(struct stored *const *)a)->used, second = (*(struct stored *const *)b)->used;
+    return (first < second) - (first > second);
+}
+
+GPtrArray *store_list(void)
+{
+    GPtrArray *trees = g_ptr_array_new_with_free_func(stored_free);
+    g_autofree char *directory = store_path("trees");
+    g_autoptr(GPtrArray) roots = path_glob(directory, "*");
+    EACH (const char, root, roots) {
+        struct stored tree = {0};
+        if (!digest_parse(path_name(root), &tree.id))
+            continue;
+        AUTO_ERROR struct error ignored = {0};
+        tree.manifest = manifest_read(root, &ignored);
+        AUTO_CLOSE int lock = store_open_lock(&tree.id, &ignored);
+        struct stat status;
+        struct flock range = {.l_type = F_WRLCK, .l_start = BYTE_IN_USE, .l_len = 1};
+        tree.used = lock >= 0 && fstat(lock, &status) == 0 ? status.st_mtim.tv_sec : 0;
+        tree.in_use = lock >= 0 && fcntl(lock, F_OFD_GETLK, &range) == 0 && range.l_type != F_UNLCK;
+        g_ptr_array_add(trees, g_memdup2(&tree, sizeof tree));
+    }
+    g_ptr_array_sort(trees, latest_first);
+    return trees;
+}
+
+static bool remove_unless_used(struct stored *tree, struct error *err)
+{
+    g_autofree char *root = store_tree_path(&tree->id);
+    AUTO_CLOSE int lock = store_open_lock(&tree->id, err);
+    AUTO_STAGING struct staging staging = {0};
+    if (lock < 0 || !staging_begin_for(&staging, root, err))
+        return false;
+    tree->in_use = !lock_byte(lock, BYTE_IN_USE, LOCK_EXCLUSIVE, false);
+    /* It leaves its name in one step, and the disk with the staging directory. */
+    tree->removed = !tree->in_use && (rename(root, staging.path) == 0 || errno == ENOENT);
+    return tree->in_use || tree->removed || fail_errno(err, root, "cannot remove %s", root);
+}
+
+/* The bytes that the tree has and the kept ones have not. */
+static uint64_t added_size(const Manifest *manifest, GHashTable *kept)
+{
+    g_autoptr(GHashTable) own = g_hash_table_new(file_content_hash, file_content_equal);
+    uint64_t size = 0;
+    for (size_t i = 0; i < manifest->count; i++)
+        if (!g_hash_table_contains(kept, &manifest->files[i]) && g_hash_table_add(own, &manifest->files[i]))
+            size += manifest->files[i].size;
+    return size;
+}
+
+bool store_collect(GPtrArray *trees, uint64_t max_age, uint64_t max_size, struct error *err)
+{
+    int64_t now = g_get_real_time() / G_USEC_PER_SEC;
+    g_autoptr(GHashTable) kept = g_hash_table_new(file_content_hash, file_content_equal);
+    uint64_t size = 0;
+    EACH (struct stored, tree, trees) {
+        const Manifest *manifest = tree->manifest;
+        size += manifest ? added_size(manifest, kept) : 0;
+        bool old = (uint64_t)MAX(now - tree->used, 0) >= max_age;
+        if ((old || size > max_size) && !remove_unless_used(tree, err))
+            return false;
+        for (size_t i = 0; manifest && !tree->removed && i < manifest->count; i++)
+            g_hash_table_add(kept, &manifest->files[i]);
+    }
+    EACH_STRING (name, LIST("trees", "scratch")) {
+        g_autofree char *directory = store_path(name);
+        staging_sweep(directory);
+    }
+    share_forget_unused();
+    return true;
+}

@@ -1,0 +1,77 @@
+#include "store/share.h"
+
+#include "store/store.h"
+
+#include <stdio.h>
+
+struct sharing {
+    const char *root, *objects;
+    GPtrArray *contents; /* each a list of the files that have it */
+};
+
+/* The object may have been written to since its tree was checked, and must not spoil a new one. */
+static bool is_sound(const char *object, const struct file *file)
+{
+    AUTO_ERROR struct error ignored = {0};
+    struct stat status;
+    struct digest actual;
+    return lstat(object, &status) == 0 && status.st_mode == (S_IFREG | (file->executable ? 0555U : 0444U))
+        && status.st_uid == geteuid() && status.st_mtim.tv_sec == TREE_TIME && status.st_mtim.tv_nsec == 0
+        && digest_file(object, &actual, &ignored) && digest_equal(&actual, &file->digest);
+}
+
+static bool share_task(void *data, size_t index, uint32_t worker, struct error *err G_GNUC_UNUSED)
+{
+    const struct sharing *sharing = data;
+    const GPtrArray *names = sharing->contents->pdata[index];
+    const struct file *first = names->pdata[0];
+    g_autofree char *own = path_join(sharing->root, first->path);
+    g_autofree char *object =
+        g_strdup_printf("%s/%s%s", sharing->objects, digest_hex(&first->digest).text, first->executable ? "x" : "");
+    if (link(own, object) == 0 || errno != EEXIST)
+        return true;
+    if (!is_sound(object, first)) {
+        if (unlink(object) == 0 && link(own, object) != 0)
+            errno = 0;
+        return true;
+    }
+    g_autofree char *spare = g_strdup_printf("%s.link-%u", sharing->root, worker);
+    EACH (const struct file, file, names) {
+        g_autofree char *path = path_join(sharing->root, file->path);
+        if (link(object, spare) != 0)
+            break;
+        (void)rename(spare, path);
+        (void)unlink(spare);
+    }
+    return true;
+}
+
+bool share_files(const char *root, const Manifest *manifest, struct work *work, struct error *err)
+{
+    g_autofree char *objects = store_path("objects");
+    g_autoptr(GHashTable) by_content = g_hash_table_new(file_content_hash, file_content_equal);
+    g_autoptr(GPtrArray) contents = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    for (struct file *file = manifest->files; file < manifest->files + manifest->count; file++) {
+        if (file->size == 0)
+            continue;
+        GPtrArray *names = g_hash_table_lookup(by_content, file);
+        if (!names) {
+            g_ptr_array_add(contents, names = g_ptr_array_new());
+            g_hash_table_insert(by_content, file, names);
+        }
+        g_ptr_array_add(names, file);
+    }
+    return directory_create(objects, err)
+        && work_run(work, contents->len, share_task, &(struct sharing){root, objects, contents}, err);
+}
+
+void share_forget_unused(void)
+{
+    g_autofree char *objects = store_path("objects");
+    g_autoptr(GPtrArray) paths = path_glob(objects, "*");
+    EACH (const char, path, paths) {
+        struct stat status;
+        if (lstat(path, &status) == 0 && status.st_nlink == 1)
+            (void)unlink(path);
+    }
+}

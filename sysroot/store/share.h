@@ -1,0 +1,11 @@
+/* Equal files of the store's trees are one file on the disk. Sharing only saves space, so what cannot be linked is
+ * left as it is. */
+#pragma once
+
+#include "base/work.h"
+#include "manifest/manifest.h"
+
+/* `root` is a verified tree that is not yet in use. */
+bool share_files(const char *root, const Manifest *manifest, struct work *work, struct error *err);
+/* Forgets the contents that no tree has any longer. */
+void share_forget_unused(void);

@@ -1,0 +1,168 @@
+#include "store/store.h"
+
+#include "base/cache.h"
+#include "base/lock.h"
+#include "base/staging.h"
+#include "store/share.h"
+
+#include <stdio.h>
+
+char *store_path(const char *relative)
+{
+    const char *given = g_getenv("GPUROOT_STORE");
+    g_autofree char *root = given && *given ? path_absolute(given) : path_join(g_get_user_cache_dir(), "gpuroot");
+    return path_join(root, relative);
+}
+
+static char *path_by_id(const char *directory, const struct digest *id)
+{
+    g_autofree char *relative = path_join(directory, digest_hex(id).text);
+    return store_path(relative);
+}
+
+char *store_tree_path(const struct digest *id)
+{
+    return path_by_id("trees", id);
+}
+
+int store_open_lock(const struct digest *id, struct error *err)
+{
+    g_autofree char *path = path_by_id("locks", id);
+    g_autofree char *directory = path_parent(path);
+    int fd = g_mkdir_with_parents(directory, 0777) == 0 ? open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666) : -1;
+    int why = errno;
+    /* Another user's store can still be read, under a shared lock. */
+    if (fd < 0 && (fd = open(path, O_RDONLY | O_CLOEXEC)) < 0) {
+        errno = why;
+        (void)(fail_errno(err, directory, "cannot use the store: cannot write in %s", directory)
+               || hint(err, "point GPUROOT_STORE at a directory that you can write"));
+    }
+    return fd;
+}
+
+bool store_find(const char *prefix, struct digest *id, struct error *err)
+{
+    g_autofree char *trees = store_path("trees");
+    g_autofree char *lower = g_ascii_strdown(prefix, -1);
+    g_autofree char *pattern = g_strconcat(g_strstrip(lower), "*", NULL);
+    bool plausible = *lower && !lower[strspn(lower, "0123456789abcdef")];
+    g_autoptr(GPtrArray) found = plausible ? path_glob(trees, pattern) : strings_new();
+    if (found->len > 1)
+        return fail(err, prefix, "%u trees in the store start with %s", found->len, prefix)
+            || hint(err, "give more of the ID; `gpuroot store list` shows them");
+    return (found->len == 1 && digest_parse(path_name(found->pdata[0]), id))
+        || fail(err, prefix, "%s is not an archive, a directory or an ID in the store", prefix)
+        || hint(err, "check the path; `gpuroot unpack ARCHIVE` puts a tree in the store");
+}
+
+static bool lock_tree(int lock, off_t byte, enum lock_mode mode, const char *root, struct error *err)
+{
+    while (!lock_byte(lock, byte, mode, true))
+        if (errno != EINTR || !work_may_continue(err))
+            return fail_errno(err, root, "cannot lock %s in the store", root)
+                || hint(err, "point GPUROOT_STORE at a directory that you can write, on a file system with locks");
+    return true;
+}
+
+static bool check_tree(const char *root, const struct digest *id, enum scrutiny scrutiny, struct work *work,
+                       struct error *err)
+{
+    g_autoptr(Manifest) manifest = manifest_read(root, err);
+    return manifest && (digest_equal(&manifest->id, id) || fault(err, root, "the manifest of %s was changed", root))
+        && tree_check(root, manifest, scrutiny, work, NULL, err);
+}
+
+/* Which archive a tree was last checked against, and what that file looked like then. */
+struct origin {
+    struct identity identity;
+    char path[];
+};
+
+static char *origin_file(const struct digest *id)
+{
+    g_autofree char *directory = store_path("cache/origins-1");
+    return cache_path(directory, digest_hex(id).text);
+}
+
+static void remember_origin(const Archive *archive)
+{
+    g_autofree char *file = origin_file(&archive->manifest->id);
+    g_autofree char *path = path_absolute(archive->path);
+    size_t size = sizeof(struct origin) + strlen(path) + 1;
+    g_autofree struct origin *origin = g_malloc(size);
+    origin->identity = archive->identity;
+    memcpy(origin->path, path, strlen(path) + 1);
+    cache_save(file, origin, size);
+}
+
+static struct origin *recall_origin(const struct digest *id)
+{
+    g_autofree char *file = origin_file(id);
+    g_autoptr(GBytes) bytes = cache_load(file);
+    size_t size = 0;
+    const char *data = bytes ? g_bytes_get_data(bytes, &size) : NULL;
+    return size > sizeof(struct origin) && !data[size - 1] ? g_memdup2(data, size) : NULL;
+}
+
+/* A damaged copy of an archive is reported even when a sound one has already given the tree. */
+static bool check_archive_once(const Archive *archive, struct work *work, struct error *err)
+{
+    g_autofree struct origin *origin = recall_origin(&archive->manifest->id);
+    if (origin && origin->identity.inode == archive->identity.inode
+        && origin->identity.changed_ns == archive->identity.changed_ns
+        && origin->identity.size == archive->identity.size)
+        return true;
+    if (!archive_verify(archive, work, NULL, err))
+        return false;
+    remember_origin(archive);
+    return true;
+}
+
+static bool unpack_into_store(const Archive *archive, const char *root, struct work *work, struct error *err)
+{
+    AUTO_STAGING struct staging staging = {0};
+    if (!staging_begin_for(&staging, root, err) || !archive_unpack(archive, staging.path, true, work, err)
+        || !share_files(staging.path, archive->manifest, work, err))
+        return false;
+    g_autofree char *aside = path_join(staging.directory, "replaced");
+    if (rename(root, aside) != 0 && errno != ENOENT)
+        return fail_errno(err, root, "cannot replace %s", root);
+    remember_origin(archive);
+    return staging_commit(&staging, root, err);
+}
+
+static bool renew(const struct digest *id, const Archive *archive, const char *root, struct error *why,
+                  struct work *work, struct error *err)
+{
+    AUTO_ERROR struct error ignored = {0};
+    g_autofree struct origin *origin = archive ? NULL : recall_origin(id);
+    g_autoptr(Archive) earlier = origin ? archive_load(origin->path, &ignored) : NULL;
+    if (earlier && digest_equal(&earlier->manifest->id, id))
+        archive = earlier;
+    if (archive)
+        return unpack_into_store(archive, root, work, err);
+    error_move(err, why);
+    return hint(err, "restore it with `gpuroot unpack ARCHIVE`");
+}
+
+bool store_acquire(const struct digest *id, const Archive *archive, enum scrutiny scrutiny, struct work *work,
+                   int *lock, struct error *err)
+{
+    g_autofree char *root = store_tree_path(id);
+    if ((*lock = store_open_lock(id, err)) < 0 || !lock_tree(*lock, BYTE_IN_USE, LOCK_SHARED, root, err))
+        return false;
+    (void)futimens(*lock, NULL);
+
+    AUTO_ERROR struct error why = {0};
+    if (!check_tree(root, id, scrutiny, work, &why)) {
+        if (!work_may_continue(err) || !lock_tree(*lock, BYTE_CHANGING, LOCK_EXCLUSIVE, root, err))
+            return false;
+        /* Whoever held the lock before us may have done the work. */
+        error_clear(&why);
+        bool sound = check_tree(root, id, scrutiny, work, &why) || renew(id, archive, root, &why, work, err);
+        lock_byte(*lock, BYTE_CHANGING, LOCK_RELEASE, false);
+        if (!sound)
+            return false;
+    }
+    return !archive || check_archive_once(archive, work, err);
+}

@@ -1,0 +1,25 @@
+/* The store: a cache of unpacked trees by ID, safe to delete and to share between processes and machines.
+ *
+ *     trees/ID/     read-only files
+ *     objects/      a hardlink of each, by content, through which trees share equal files
+ *     locks/ID      byte 0 is held to unpack or remove the tree, byte 1 while it is in use; its time is the last use
+ *     cache/        hashes and frames of earlier builds */
+#pragma once
+
+#include "archive/archive.h"
+#include "manifest/tree.h"
+
+enum { BYTE_CHANGING, BYTE_IN_USE };
+
+/* A path inside the store; "" for the store itself. */
+char *store_path(const char *relative);
+char *store_tree_path(const struct digest *id);
+/* The descriptor of a tree's lock file, or -1. */
+int store_open_lock(const struct digest *id, struct error *err);
+/* The ID of the one tree that starts with `prefix`. */
+bool store_find(const char *prefix, struct digest *id, struct error *err);
+
+/* Makes sure that the store has a sound tree of `id`, unpacking `archive` if it has not. With no `archive`, the one
+ * that the tree came from is used if it is needed and still there. `*lock` keeps the tree in use until it is closed. */
+bool store_acquire(const struct digest *id, const Archive *archive, enum scrutiny scrutiny, struct work *work,
+                   int *lock, struct error *err);

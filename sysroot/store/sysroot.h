@@ -1,0 +1,25 @@
+/* A SYSROOT as users name it: an archive, an unpacked directory, or an ID in the store. */
+#pragma once
+
+#include "store/store.h"
+
+typedef struct sysroot {
+    char *name;       /* the archive's or the directory's path */
+    Archive *archive; /* may be NULL */
+    const Manifest *manifest;
+    char *root; /* absolute; for an archive, NULL until sysroot_prepare() */
+
+    bool stored;
+    struct digest stored_id;
+    Manifest *own_manifest;
+    int lock;
+} Sysroot;
+
+/* Reads the manifest, and nothing more. */
+Sysroot *sysroot_open(const char *given, struct error *err);
+/* Sees to it that `root` is a checked tree, which stays in the store while the sysroot is open. */
+bool sysroot_prepare(Sysroot *sysroot, enum scrutiny scrutiny, struct work *work, struct error *err);
+/* Checks every byte of what was named, and repairs nothing. */
+bool sysroot_verify(const Sysroot *sysroot, struct work *work, struct findings *findings, struct error *err);
+void sysroot_close(Sysroot *sysroot);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sysroot, sysroot_close)

@@ -1,0 +1,68 @@
+#!/bin/sh
+# bazel.sh MAJOR COMMAND [ARGUMENT]...: real Bazel, which cannot reach a network. Its state goes in $BAZEL_STATE, or
+# beside the workspace. Bazel 6, and 7 in a workspace with no MODULE.bazel, run in WORKSPACE mode.
+#
+# Bazel always fetches some rule sets, whether or not a build uses them; empty stand-ins take their place.
+# $REAL_RULES_CC names a checkout of the real rules_cc, which C++ needs on Bazel 9.
+set -eu
+major=$1 command=$2
+shift 2
+state=${BAZEL_STATE:-$PWD.bazel}
+stubs=$state/stubs
+prefix=$TOOLS/bazel$major
+if [ -x "$prefix/bin/bazel-real" ]; then
+    export JAVA_HOME="$prefix/lib/jvm"
+    bazel=$prefix/bin/bazel-real
+    install=$(echo "$prefix"/share/bazel/install/*)
+    [ -w "$install" ] || install=$state/install
+else
+    bazel=bazel install=$state/install
+fi
+start() {
+    "$bazel" --nosystem_rc --nohome_rc --output_user_root="$state/root" --output_base="$state/base" \
+        --install_base="$install" --host_jvm_args=-XX:TieredStopAtLevel=1 --host_jvm_args=-XX:+UseSerialGC \
+        --max_idle_secs=90 "$@"
+}
+mkdir -p "$stubs/registry"
+if [ "$command" = shutdown ]; then
+    start shutdown
+    exit
+fi
+[ -d "$install" ] || start --batch help >/dev/null 2>&1
+
+stub() {
+    mkdir -p "$stubs/$1/$(dirname "$2")"
+    touch "$stubs/$1/WORKSPACE" "$stubs/$1/BUILD" "$stubs/$1/$(dirname "$2")/BUILD"
+    [ -s "$stubs/$1/$2" ] || cat >"$stubs/$1/$2"
+}
+functions() {
+    for name; do
+        printf 'def %s(*args, **kwargs):\n    pass\n' "$name"
+    done
+}
+for rule in cc_binary cc_import cc_library cc_test cc_toolchain cc_toolchain_suite; do
+    printf 'def %s(**kwargs):\n    native.%s(**kwargs)\n' $rule $rule
+done | stub rules_cc cc/defs.bzl
+
+echo 'block *' >"$stubs/downloader.cfg"
+set -- --experimental_downloader_config="$stubs/downloader.cfg" --repo_env=BAZEL_DO_NOT_DETECT_CPP_TOOLCHAIN=1 \
+    --color=no --curses=no --noshow_progress "$@"
+if [ "$major" = 6 ] || [ ! -f MODULE.bazel ]; then
+    functions rules_java_dependencies rules_java_toolchains | stub rules_java java/repositories.bzl
+    echo 'JDK_BUILD_TEMPLATE = ""' | stub rules_java toolchains/jdk_build_file.bzl
+    functions local_java_repository | stub rules_java toolchains/local_java_repository.bzl
+    set -- --noenable_bzlmod --incompatible_enable_cc_toolchain_resolution --override_repository=rules_cc="$stubs/rules_cc" \
+        --override_repository=rules_java="$stubs/rules_java" --override_repository=rules_java_builtin="$stubs/rules_java" "$@"
+else
+    [ -f WORKSPACE.bzlmod ] || [ "$major" -ge 8 ] || touch WORKSPACE.bzlmod
+    # shellcheck disable=SC2013 # module names are words
+    for module in $(sed -n 's/^bazel_dep(name = "\([^"]*\)".*/\1/p' "$install/embedded_tools/MODULE.bazel"); do
+        path=$stubs/$module
+        echo "module(name = \"$module\")" | stub "$module" MODULE.bazel
+        [ "$module" != platforms ] || path=$install/platforms
+        [ "$module" != rules_cc ] || path=${REAL_RULES_CC:-$path}
+        set -- --override_module="$module=$path" "$@"
+    done
+    set -- --registry="file://$stubs/registry" --lockfile_mode=off "$@"
+fi
+start "$command" "$@"

@@ -110,6 +110,8 @@ static void add_host(const struct repository *repository)
             continue;
         bool starts_programs = path_below(path, host->libc_directory) || same(path, &MACHINE_LOADER[1]);
         bool program = strings_contain(host->tools, path) || same(path, host->cc) || same(path, host->cxx);
+        if (same(path_name(path), "crtbegin.o")) /* by which clang recognises the gcc whose headers it uses */
+            strings_add(compiling, path);
         if (is_below_any(path, host->include_directories) || g_str_has_prefix(path_name(path), "cc1"))
             strings_add(compiling, path);
         else
@@ -306,6 +308,13 @@ static void add_rules(Plan *plan, json_t *languages)
              "api.BUILD.in", "gpuroot/bazel/rules_cc/BUILD.bazel");
     for (; *copies; copies += 2)
         emit_text(plan, copies[1], text_embedded(copies[0]), false);
+    EACH_STRING (package, host ? LIST("builtin", "rules_cc") : NULL) {
+        EACH_STRING (tool, LIST("cc", "ar", "ld", "nm", "objcopy", "objdump", "strip")) {
+            g_autofree char *wrapper = path_join(WRAPPER_DIRECTORY, tool);
+            g_autofree char *path = g_strdup_printf("gpuroot/bazel/%s/bin/%s", package, tool);
+            plan_add_name(plan, plan_find(plan, wrapper), path, "written by gpuroot");
+        }
+    }
 }
 
 void emit_bazel(Plan *plan)

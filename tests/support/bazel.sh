@@ -10,29 +10,35 @@ shift 2
 state=${BAZEL_STATE:-$PWD.bazel}
 stubs=$state/stubs
 prefix=$TOOLS/bazel$major
+install=$state/install
+bazel=bazel
+mkdir -p "$stubs/registry"
 if [ -x "$prefix/bin/bazel-real" ]; then
     export JAVA_HOME="$prefix/lib/jvm"
     bazel=$prefix/bin/bazel-real
-    install=$(echo "$prefix"/share/bazel/install/*)
-    [ -w "$install" ] || install=$state/install
-else
-    bazel=bazel install=$state/install
+    # conda's build works only from the install base that the package ships.
+    shipped=$(dirname "$prefix"/share/bazel/install/*/A-server.jar)
+    if [ -w "$shipped" ]; then
+        install=$shipped
+    elif [ ! -d "$install" ]; then
+        cp -r --preserve=timestamps "$shipped" "$install"
+    fi
 fi
 start() {
     "$bazel" --nosystem_rc --nohome_rc --output_user_root="$state/root" --output_base="$state/base" \
         --install_base="$install" --host_jvm_args=-XX:TieredStopAtLevel=1 --host_jvm_args=-XX:+UseSerialGC \
         --max_idle_secs=90 "$@"
 }
-mkdir -p "$stubs/registry"
 if [ "$command" = shutdown ]; then
     start shutdown
     exit
 fi
-[ -d "$install" ] || start --batch help >/dev/null 2>&1
 
 stub() {
     mkdir -p "$stubs/$1/$(dirname "$2")"
-    touch "$stubs/$1/WORKSPACE" "$stubs/$1/BUILD" "$stubs/$1/$(dirname "$2")/BUILD"
+    for file in WORKSPACE BUILD "$(dirname "$2")/BUILD"; do
+        [ -f "$stubs/$1/$file" ] || [ -f "$stubs/$1/$file.bazel" ] || : >"$stubs/$1/$file"
+    done
     [ -s "$stubs/$1/$2" ] || cat >"$stubs/$1/$2"
 }
 functions() {
@@ -51,15 +57,19 @@ if [ "$major" = 6 ] || [ ! -f MODULE.bazel ]; then
     functions rules_java_dependencies rules_java_toolchains | stub rules_java java/repositories.bzl
     echo 'JDK_BUILD_TEMPLATE = ""' | stub rules_java toolchains/jdk_build_file.bzl
     functions local_java_repository | stub rules_java toolchains/local_java_repository.bzl
-    set -- --noenable_bzlmod --incompatible_enable_cc_toolchain_resolution --override_repository=rules_cc="$stubs/rules_cc" \
+    [ "$major" != 6 ] || [ "$command" = query ] || set -- --incompatible_enable_cc_toolchain_resolution "$@"
+    set -- --noenable_bzlmod --override_repository=rules_cc="$stubs/rules_cc" \
         --override_repository=rules_java="$stubs/rules_java" --override_repository=rules_java_builtin="$stubs/rules_java" "$@"
 else
     [ -f WORKSPACE.bzlmod ] || [ "$major" -ge 8 ] || touch WORKSPACE.bzlmod
+    [ -d "$install" ] || start help >/dev/null 2>&1
+    [ -d "$stubs/platforms" ] || cp -r "$install/platforms" "$stubs"
+    printf '%s\n' 'module(name = "platforms")' \
+        'use_repo(use_extension("//host:extension.bzl", "host_platform"), "host_platform")' | stub platforms MODULE.bazel
     # shellcheck disable=SC2013 # module names are words
-    for module in $(sed -n 's/^bazel_dep(name = "\([^"]*\)".*/\1/p' "$install/embedded_tools/MODULE.bazel"); do
+    for module in $(sed -n '/repo_name = None/d; s/^bazel_dep(name = "\([^"]*\)".*/\1/p' "$install/embedded_tools/MODULE.bazel"); do
         path=$stubs/$module
         echo "module(name = \"$module\")" | stub "$module" MODULE.bazel
-        [ "$module" != platforms ] || path=$install/platforms
         [ "$module" != rules_cc ] || path=${REAL_RULES_CC:-$path}
         set -- --override_module="$module=$path" "$@"
     done

@@ -9,8 +9,8 @@ from it as a provider.
 CcApi = provider(doc = "The C++ API.", fields = ["CcInfo", "cc_common"])
 
 def api_package():
-    """The package for this Bazel. Call it from a macro."""
-    return "//gpuroot/bazel/" + ("builtin" if hasattr(native, "cc_host_toolchain_alias") or hasattr(native, "cc_libc_top_alias") and False else "rules_cc")
+    """The package for this Bazel. Call it from a macro. Bazel 8 has lost the rule named here, and can use either."""
+    return "//gpuroot/bazel/" + ("builtin" if hasattr(native, "xcode_config") else "rules_cc")
 
 def api_rule(cc_info, common):
     return rule(implementation = lambda ctx: [CcApi(CcInfo = cc_info, cc_common = common)])

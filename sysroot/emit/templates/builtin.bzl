@@ -1,4 +1,4 @@
-"""The C++ API up to Bazel 8."""
+"""The C++ API up to Bazel 7."""
 
 load("@bazel_tools//tools/cpp:cc_toolchain_config_lib.bzl", "feature", "flag_group", "flag_set", "tool_path", "with_feature_set")
 load("//gpuroot/bazel:api.bzl", "api_rule")

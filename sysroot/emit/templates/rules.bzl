@@ -1,7 +1,7 @@
 """gpu_library, and the rules behind the root package."""
 
 load(":api.bzl", "CcApi", "api_package")
-load(":toolchain.bzl", "CLOCK_FLAGS", "MODE_FLAGS", "PATH_FLAGS")
+load(":toolchain.bzl", "CLOCK_FLAGS", "MODE_FLAGS", "PATH_FLAGS", "include_flags")
 load(":tree.bzl", "TREE")
 
 _CC_TOOLCHAIN = "@bazel_tools//tools/cpp:toolchain_type"
@@ -58,14 +58,17 @@ def _prebuilt_library(ctx):
         cc.common.create_library_to_link(actions = ctx.actions, feature_configuration = cc.features, cc_toolchain = cc.toolchain, **{kind: file})
         for kind, file in kinds
     ]
-    inputs = cc.common.create_linker_input(owner = ctx.label, libraries = depset(libraries), user_link_flags = depset(ctx.attr.linkopts))
+
+    # A program's search path serves only the libraries that the program itself names. So it names them all, even
+    # those that it reaches through another, or the machine's copies would be loaded.
+    keep = ["-Wl,--push-state,--no-as-needed,%s,--pop-state" % library.dynamic_library.path for library in libraries if library.dynamic_library]
+    inputs = cc.common.create_linker_input(owner = ctx.label, libraries = depset(libraries), user_link_flags = depset(keep))
     linking = cc.common.create_linking_context(linker_inputs = depset([inputs]))
     return _providers(ctx, cc, _own_headers(ctx, cc), linking, ctx.files.libraries)
 
 _prebuilt_library_rule = _cc_rule(_prebuilt_library, {
     "libraries": attr.label_list(allow_files = True),
     "stubs": attr.label_list(allow_files = True),
-    "linkopts": attr.string_list(),
 })
 
 def prebuilt_library(name, **attributes):
@@ -111,7 +114,7 @@ def _common_flags(ctx, cc, compiler):
     # nvcc would otherwise write the names of its temporary files into the object.
     flags = ["--objdir-as-tempdir", "-Wno-deprecated-gpu-targets"]
     flags += ["-gencode=arch=compute_%s,code=%s" % (arch.split("_")[1], arch) for arch in archs]
-    flags += ["-Xcompiler=" + flag for flag in ["-fPIC"] + PATH_FLAGS]
+    flags += ["-Xcompiler=" + flag for flag in ["-fPIC"] + PATH_FLAGS + include_flags(True)]
     return flags if TREE["compiler"] else flags + ["-ccbin", cc.toolchain.compiler_executable]
 
 def _run(ctx, cc, compiler, mnemonic, arguments, inputs, outputs):

@@ -1,4 +1,4 @@
-"""The C++ API from Bazel 9 on."""
+"""The C++ API from Bazel 8 on."""
 
 load("@rules_cc//cc:cc_toolchain_config_lib.bzl", "feature", "flag_group", "flag_set", "tool_path", "with_feature_set")
 load("@rules_cc//cc:defs.bzl", "CcInfo", "cc_common", "cc_toolchain")

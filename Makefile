@@ -25,8 +25,8 @@ TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/%.o)
 C_FILES := $(wildcard cmd/*.[ch] sysroot/*/*.[ch] sysroot/smoke/programs/*.cc sysroot/smoke/programs/*.h tests/*.c tests/*/*.[ch])
 SHELL_FILES := .ci/run $(wildcard scripts/* sysroot/emit/templates/*.sh cmd/text/*.bash tests/support/*.sh)
 
-# `make -j setup test` must not build before the packages are installed.
-ifneq ($(filter setup,$(MAKECMDGOALS)),)
+# These come one after another, since `setup` must be first; each builds in parallel through SUBMAKE.
+ifneq ($(filter setup demo test,$(MAKECMDGOALS)),)
 .NOTPARALLEL:
 endif
 .DELETE_ON_ERROR:
@@ -38,14 +38,14 @@ setup: ## install the packages and tools for building, testing and the demo
 	scripts/setup $(if $(filter demo,$(MAKECMDGOALS)),$(if $(filter test,$(MAKECMDGOALS)),,--no-tools))
 
 demo: ## pack and smoke-test the toolkit of this machine, into build/demo
-	@$(SUBMAKE) all
+	+@$(SUBMAKE) all
 	$(BUILD)/gpuroot build -o $(BUILD)/demo
 
 test: ## run the tests; ONLY='suite/*' picks some, and SANITIZED=1 builds with ASan and UBSan
 ifdef SANITIZED
-	@$(SUBMAKE) SANITIZED= BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZE)' test
+	+@$(SUBMAKE) SANITIZED= BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZE)' test
 else
-	@$(SUBMAKE) all $(BUILD)/gpuroot-tests
+	+@$(SUBMAKE) all $(BUILD)/gpuroot-tests
 	@scripts/run-tests $(BUILD) '$(or $(ONLY),*)'
 endif
 
@@ -53,7 +53,7 @@ bench: all ## measure against the peer pipeline; CUDA=DIR names the toolkit
 	scripts/bench $(BUILD)/gpuroot $(CUDA)
 
 fuzz: ## fuzz each parser for FUZZ_SECONDS (default 180)
-	@$(SUBMAKE) CC=clang BUILD=$(BUILD)/fuzz CFLAGS='-O1 -g -fsanitize=fuzzer-no-link $(SANITIZE)' $(BUILD)/fuzz/fuzzer
+	+@$(SUBMAKE) CC=clang BUILD=$(BUILD)/fuzz CFLAGS='-O1 -g -fsanitize=fuzzer-no-link $(SANITIZE)' $(BUILD)/fuzz/fuzzer
 	scripts/fuzz $(BUILD)/fuzz $(or $(FUZZ_SECONDS),180)
 
 lint: ## clang-format, shellcheck, clang-tidy, and gcc and clang with warnings as errors
@@ -71,8 +71,7 @@ format: ## rewrite the C files in the project's style
 compile_commands.json: ## for editors and clangd
 	bear -- $(MAKE) -B all $(BUILD)/gpuroot-tests
 
-static: ## build/static/gpuroot, which needs no library, with a bubblewrap to carry beside it
-	@$(SUBMAKE) $(BUILD)/static/gpuroot
+static: $(BUILD)/static/gpuroot ## build/static/gpuroot, which needs no library, with a bubblewrap to carry beside it
 	scripts/carry-bwrap $(BUILD)/static
 
 $(BUILD)/static/gpuroot: $(PROGRAM_OBJECTS) $(LIBRARY_OBJECTS)
@@ -126,7 +125,7 @@ dist: ## build/gpuroot-VERSION.tar.gz, from the last commit
 	@mkdir -p $(BUILD)
 	git archive --prefix=gpuroot-$(VERSION)/ -o $(BUILD)/gpuroot-$(VERSION).tar.gz HEAD
 
-deb: all ## build/gpuroot_VERSION_ARCH.deb
+deb: all $(BUILD)/gpuroot.1 $(BUILD)/gpuroot.bash ## build/gpuroot_VERSION_ARCH.deb
 	MAKE='$(MAKE) BUILD=$(BUILD)' scripts/package-deb $(BUILD) $(VERSION)
 
 clean: ## remove everything that was built, but not the tools that setup installed

@@ -93,12 +93,12 @@ static bool refuse_unknown(const struct call *call, const GPtrArray *known, cons
         strings_addf(names, "--%s", spec->name);
         if (same(names->pdata[names->len - 1], name))
             return fail(err, NULL, "%s takes no value", name);
-        if (!longer && g_str_has_prefix(names->pdata[names->len - 1], name))
+        if (!longer && strlen(name) > 2 && g_str_has_prefix(names->pdata[names->len - 1], name))
             longer = names->pdata[names->len - 1];
     }
     const char *nearest = strlen(name) > 2 ? text_nearest(name, names) : NULL;
     (void)fail(err, NULL, "%s has no option %s", call->command->name, name);
-    return nearest || longer ? hint(err, "did you mean %s?", nearest ? nearest : longer)
+    return nearest || longer ? hint(err, "did you mean %s?", longer ? longer : nearest)
                              : hint(err, "`gpuroot %s --help` lists them", call->command->name);
 }
 

@@ -110,6 +110,15 @@ void emit_host_wrappers(Plan *plan, const GPtrArray *library_path)
     add_link_overrides(plan);
 }
 
+/* Where libc.so is, and with it the libraries that CMake looks for by name. */
+static char *libc_link_directory(const Plan *plan)
+{
+    EACH_STRING (script, plan->host ? strings_vector(plan->host->scripts) : NULL)
+        if (same(path_name(script), "libc.so"))
+            return path_parent(script);
+    return g_strdup("usr/lib");
+}
+
 void emit_generated(Plan *plan)
 {
     plan_add_component(plan, GENERATED_OWNER, NULL);
@@ -129,7 +138,8 @@ void emit_generated(Plan *plan)
         }
     }
     g_autofree char *names = strings_join(directories, " ");
-    g_autofree char *cmake = text_template("toolchain.cmake", LIST("directories", names));
+    g_autofree char *libc = libc_link_directory(plan);
+    g_autofree char *cmake = text_template("toolchain.cmake", LIST("directories", names, "libc_directory", libc));
     emit_text(plan, CMAKE_TOOLCHAIN, cmake, false);
     emit_bazel(plan);
 }

@@ -9,7 +9,7 @@
 bool export_distdir(const struct export *export, struct error *err)
 {
     /* Bazel looks for the base name of the stanza's URL. */
-    g_autofree char *url = bazel_url(export->url ? export->url : "https://gpuroot.invalid", export->archive->path);
+    g_autofree char *url = bazel_url(export->url, export->archive->path);
     g_autofree char *name = g_uri_unescape_string(path_name(url), "/");
     g_autofree char *directory = path_absolute(export->output);
     g_autofree char *final = path_join(directory, name ? name : path_name(url));

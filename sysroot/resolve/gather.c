@@ -118,7 +118,7 @@ static bool visit(void *data, const char *relative, struct entry *entry, struct 
 static GPtrArray *find(const struct taking *taking, const char *pattern)
 {
     g_autofree char *filled = text_fill(pattern, strings_vector(taking->component->variables));
-    return path_glob(taking->install->root, filled);
+    return path_glob(taking->install->root, same(filled, ".") ? "" : filled);
 }
 
 static bool holds(const struct taking *taking, const char *pattern)
@@ -134,24 +134,26 @@ static bool apply(struct taking taking, const char *pattern, GHashTable *walked,
     EACH (const char, start, starts) {
         taking.from = path_below(start, taking.install->root);
         taking.to = take->to ? take->to : taking.from;
-        taking.reason =
-            plan_reason(taking.plan, "recipe %s: take %s to %s", taking.component->name, taking.from, taking.to);
+        taking.reason = plan_reason(taking.plan, "recipe %s: take %s to %s", taking.component->name,
+                                    *taking.from ? taking.from : ".", *taking.to ? taking.to : ".");
 
         /* lib and lib64 are often one directory. */
         g_autofree char *real = path_real(start);
         if (real && !g_hash_table_add(walked, g_strdup_printf("%p %s %s", (const void *)take, taking.to, real)))
             continue;
-        if (real && !taking.install->shared && is_system_directory(real)) {
-            plan_warn(taking.plan, "%s is the host's %s: taking only the names that the recipe knows", start, real);
-            struct install shared = *taking.install;
-            struct take careful = *take;
-            struct taking within = taking;
-            shared.shared = true, careful.dedicated = false, within.install = &shared, within.take = &careful;
-            if (!walk_run(&(struct walk){taking.plan, wanted, visit, &within}, start, err))
-                return false;
-        } else if (!walk_run(&(struct walk){taking.plan, wanted, visit, &taking}, start, err)) {
-            return false;
+        struct taking here = taking;
+        struct install as_shared = {taking.install->root, taking.install->real, true};
+        if (real && *taking.from && is_system_directory(real) && !is_system_directory(taking.install->real)) {
+            bool all_ours =
+                take->dedicated || !taking.component->recipe->names->len || is_named(&taking, taking.to, false);
+            plan_warn(taking.plan, "%s is a link to the host's %s: taking %s", start, real,
+                      all_ours ? "nothing from it" : "only the names that the recipe knows");
+            if (all_ours)
+                continue;
+            here.install = &as_shared;
         }
+        if (!walk_run(&(struct walk){taking.plan, wanted, visit, &here}, start, err))
+            return false;
     }
     return true;
 }

@@ -80,6 +80,8 @@ bool landlock_run(const GPtrArray *view, const struct command *command, struct o
 
     struct rules rules = {fd, handled[0]};
     allow_machine(&rules);
+    if (has_gpu) /* the drivers look for their devices by listing */
+        allow(&rules, "/dev", LANDLOCK_ACCESS_FS_READ_DIR);
     if (!allow(&rules, command->directory, UINT64_MAX))
         return fail_errno(err, command->directory, "Landlock cannot allow %s", command->directory);
     EACH (const struct exposure, exposure, view)

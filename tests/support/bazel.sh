@@ -57,6 +57,12 @@ if [ "$major" = 6 ] || [ ! -f MODULE.bazel ]; then
     functions rules_java_dependencies rules_java_toolchains | stub rules_java java/repositories.bzl
     echo 'JDK_BUILD_TEMPLATE = ""' | stub rules_java toolchains/jdk_build_file.bzl
     functions local_java_repository | stub rules_java toolchains/local_java_repository.bzl
+    # Bazel 6 registers Java's toolchains by name, so each name must be one, of a type that nothing asks for.
+    for name in $([ "$major" != 6 ] || echo local_jdk); do
+        printf '%s\n' 'toolchain_type(name = "type")' \
+            'toolchain(name = "runtime_toolchain_definition", toolchain = ":type", toolchain_type = ":type")' | stub "$name" BUILD.bazel
+        set -- --override_repository="$name=$stubs/$name" "$@"
+    done
     [ "$major" != 6 ] || [ "$command" = query ] || set -- --incompatible_enable_cc_toolchain_resolution "$@"
     set -- --noenable_bzlmod --override_repository=rules_cc="$stubs/rules_cc" \
         --override_repository=rules_java="$stubs/rules_java" --override_repository=rules_java_builtin="$stubs/rules_java" "$@"

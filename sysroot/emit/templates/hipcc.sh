@@ -3,7 +3,7 @@
 rocm=${0%/*}/..
 rocm=${rocm%/bin/..}
 
-link='' inputs='' language='' previous='' targets='' optimise=-O3
+link='' inputs='' language='' chosen='' previous='' targets='' optimise=-O3
 for argument; do
     shift
     case $previous in
@@ -26,12 +26,15 @@ for argument; do
     *.cc | *.cpp | *.cxx | *.C | *.cu | *.hip | *.c)
         inputs=yes
         if [ -z "$language" ]; then
-            case $argument in *.c) kind=c ;; *) kind=hip ;; esac
-            set -- "$@" -x "$kind" "$argument" -x none
-            continue
+            case $argument in *.c) chosen=c ;; *) chosen=hip ;; esac
+            set -- "$@" -x "$chosen"
         fi
         ;;
-    *) inputs=yes ;;
+    *)
+        inputs=yes
+        [ -z "$chosen" ] || set -- "$@" -x none
+        chosen=''
+        ;;
     esac
     set -- "$@" "$argument"
 done

@@ -12,7 +12,7 @@ if(EXISTS "${GPUROOT}/gpuroot/bin/cc")
   endforeach()
   # find_library() and its kin look in the tree and in CMAKE_PREFIX_PATH, not among the machine's own files.
   set(CMAKE_SYSTEM_IGNORE_PREFIX_PATH / /usr /usr/local /opt)
-  list(APPEND CMAKE_SYSTEM_PREFIX_PATH "${GPUROOT}/usr")
+  list(APPEND CMAKE_LIBRARY_PATH "${GPUROOT}/@libc_directory@")
 endif()
 
 if(EXISTS "${GPUROOT}/gpuroot/bin/nvcc")

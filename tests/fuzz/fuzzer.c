@@ -1,0 +1,81 @@
+/* libFuzzer's entry for the parser that $PARSER names. Checksums are made right first, so that the fuzzer gets past
+ * them. */
+#include "archive/delta.h"
+#include "audit/depfile.h"
+#include "audit/log.h"
+#include "resolve/script.h"
+#include "smoke/device_code.h"
+
+static void put_u32(uint8_t *at, size_t value)
+{
+    uint32_t little = GUINT32_TO_LE((uint32_t)value);
+    memcpy(at, &little, 4);
+}
+
+static void seal_index(uint8_t *data, size_t size)
+{
+    if (size < 8 + INDEX_FOOTER_BYTES)
+        return;
+    put_u32(data + size - INDEX_FOOTER_BYTES, size);
+    struct digest checksum = digest_of(data, size - 40);
+    memcpy(data + size - 40, &checksum, 32);
+    memcpy(data + size - 8, (const uint8_t[]){'G', 'P', 'U', 'R', 'O', 'O', 'T', 'I'}, 8);
+}
+
+static void fuzz_index(uint8_t *data, size_t size)
+{
+    AUTO_ERROR struct error err = {0};
+    seal_index(data, size);
+    g_autoptr(GBytes) bytes = g_bytes_new_static(data, size);
+    g_autoptr(GArray) frames = index_decode(bytes, "input", &err);
+    g_assert_true(!frames != !err.message);
+}
+
+static void fuzz_delta(uint8_t *data, size_t size)
+{
+    const size_t fixed = 116;
+    size_t head_size = size >= fixed ? read_u32(data + 12) : 0;
+    if (head_size >= fixed + 32 && head_size <= size) {
+        if (read_u32(data + fixed - 4) <= head_size - fixed)
+            seal_index(data + fixed, read_u32(data + fixed - 4));
+        struct digest checksum = digest_of(data, head_size - 32);
+        memcpy(data + head_size - 32, &checksum, 32);
+    }
+    AUTO_ERROR struct error err = {0};
+    AUTO_DELTA_HEAD struct delta_head head = {0};
+    g_autoptr(GBytes) bytes = g_bytes_new_static(data, size);
+    bool parsed = delta_parse_head(bytes, "input", &head, &err);
+    g_assert_true(parsed == !err.message);
+}
+
+static void fuzz_text(const char *parser, const char *text)
+{
+    if (same(parser, "depfile")) {
+        g_autoptr(GPtrArray) paths = depfile_prerequisites(text);
+        depfile_is_one(text);
+    } else if (same(parser, "log")) {
+        g_autoptr(GPtrArray) inclusions = inclusions_new();
+        log_read_inclusions(text, inclusions);
+    } else {
+        g_assert_true(same(parser, "script"));
+        g_autoptr(GString) rooted = g_string_new(NULL);
+        g_autoptr(GPtrArray) inputs = script_inputs(text, rooted);
+        g_assert_true(rooted->len >= strlen(text) && rooted->len <= strlen(text) + inputs->len);
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size)
+{
+    const char *parser = g_getenv("PARSER");
+    g_autofree uint8_t *data = g_memdup2(input, size);
+    g_autofree char *text = g_strndup(size ? (const char *)input : "", size);
+    if (same(parser, "index"))
+        fuzz_index(data, size);
+    else if (same(parser, "delta"))
+        fuzz_delta(data, size);
+    else if (same(parser, "device-code"))
+        g_ptr_array_unref(device_code_targets(data, size, "kernel"));
+    else
+        fuzz_text(parser, text);
+    return 0;
+}

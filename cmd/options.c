@@ -31,7 +31,7 @@ static const struct option_spec specs[] = {
     {"why", 0, "PATH", ONCE, "with --dry-run: where a file came from, and by which rule"},
     {"no-smoke", 0, NULL, ONCE, "skip the smoke test"},
     {"require-gpu", 0, NULL, ONCE, "fail unless the kernel runs on a GPU"},
-    {"level", 0, "N", ONCE, "zstd level, 1 to 19 (default 2); never changes the ID"},
+    {"level", 0, "N", ONCE, "zstd level, 1 to 19 (default 1); never changes the ID"},
     {"sandbox", 0, "auto|bwrap|landlock|none", ONCE, "how to hide the host (default auto)"},
     {"bind", 0, "DIR[:rw]", REPEATS, "show DIR inside, at the same path"},
     {"env", 0, "NAME[=VALUE]", REPEATS, "pass a variable in"},

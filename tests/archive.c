@@ -83,7 +83,7 @@ Test(archive, a_warm_build_is_the_cold_one)
     prints(BUILD "flip_byte a.tar.zst 20000000; flip_byte b.tar.zst 20000000; build b.tar.zst; same_as_cold b.tar.zst",
            "1 made");
     ok(BUILD "for file in .store/cache/*/*; do flip_byte $file 50; done; build b.tar.zst; same_as_cold b.tar.zst\n"
-             "build b.tar.zst --level 1; not cmp -s b.tar.zst cold.tar.zst; gpuroot diff b.tar.zst cold.tar.zst");
+             "build b.tar.zst --level 3; not cmp -s b.tar.zst cold.tar.zst; gpuroot diff b.tar.zst cold.tar.zst");
 }
 
 static void expect_change_noticed(bool through_mapping)

@@ -48,7 +48,7 @@ Test(faults, interruptions_and_io_errors)
 
 Test(faults, a_full_disk)
 {
-    ok("sample_archive a.tar.zst 3000000; mkdir small; cat >script <<'END'\n"
+    ok("sample_archive a.tar.zst 20000000; mkdir small; cat >script <<'END'\n"
        "echo older >small/a.tar.zst\n"
        "full() { status=0; gpuroot \"$@\" 2>log || status=$?; [ $status = 2 ]; grep 'No space left' log; [ -z \"$(find "
        "small -type f -size +1 ! -name a.tar.zst)\" ]; }\n"

@@ -3,8 +3,8 @@
 
 #include "manifest/manifest.h"
 
-/* Part of the encoder's name: raise it with any change to the cutting or to the tar headers. */
-#define LAYOUT_VERSION 1
+/* Part of the encoder's name: raise it with any change to the cutting, the tar headers or zstd's settings. */
+#define LAYOUT_VERSION 2
 
 enum span_kind { SPAN_HEADER, SPAN_CONTENT, SPAN_ZEROS };
 

@@ -1,6 +1,7 @@
 #include "archive/pack.h"
 
 #include "archive/layout.h"
+#include "archive/sink.h"
 #include "base/staging.h"
 #include "manifest/source.h"
 
@@ -35,10 +36,9 @@ struct packing {
     struct slot *slots;
     size_t slot_count, written;
     bool writing, abandoned;
-    int fd;
+    Sink *sink;
     const char *path;
     Hasher *hasher;
-    uint64_t flushed;
 };
 
 void packed_init(struct packed *packed, const Manifest *manifest, int level)
@@ -58,7 +58,7 @@ static bool fill_span(const struct packing *packing, const struct span *span, ch
     else if (span->file == &packing->layout->manifest_file)
         memcpy(at, (const char *)g_bytes_get_data(packing->manifest->bytes, NULL) + span->offset, span->size);
     else
-        return source_read_piece(plan_find(packing->plan, span->path), span->offset, at, span->size, err);
+        return source_read_piece(plan_find(packing->plan, span->path), span->offset, at, err);
     return true;
 }
 
@@ -69,6 +69,11 @@ static bool encode(const struct packing *packing, struct encoder *encoder, const
         *encoder = (struct encoder){ZSTD_createCCtx(), work_buffer_new(packing->input_room)};
         ZSTD_CCtx_setParameter(encoder->context, ZSTD_c_compressionLevel, packing->level);
         ZSTD_CCtx_setParameter(encoder->context, ZSTD_c_windowLog, (int)g_bit_storage(PIECE_BYTES - 1));
+        /* With a larger table and shorter matches, level 1 gets most of the way to level 2's size. */
+        if (packing->level == 1) {
+            ZSTD_CCtx_setParameter(encoder->context, ZSTD_c_hashLog, 15);
+            ZSTD_CCtx_setParameter(encoder->context, ZSTD_c_minMatch, 6);
+        }
     }
     size_t used = 0;
     for (guint i = cut->first; i < cut->first + cut->count; i++) {
@@ -90,16 +95,14 @@ static bool encode(const struct packing *packing, struct encoder *encoder, const
 
 static bool append(struct packing *packing, const void *bytes, size_t size, struct error *err)
 {
-    uint64_t *end = &packing->packed->size;
-    hasher_add(packing->hasher, bytes, size);
-    if (!file_write_at(packing->fd, packing->path, bytes, size, *end, err))
-        return false;
-    *end += size;
-    /* Whole stretches only: a page that is being flushed may have to be waited for before it is written again. */
-    uint64_t settled = *end / (8 * MIB) * (8 * MIB);
-    if (settled > packing->flushed)
-        file_start_flush(packing->fd, packing->flushed, settled - packing->flushed);
-    packing->flushed = settled;
+    /* In stretches that stay in the processor's cache from the hash to the copy. */
+    for (size_t done = 0, count; done < size; done += count) {
+        count = MIN(size - done, 256 * KIB);
+        hasher_add(packing->hasher, (const char *)bytes + done, count);
+        if (!sink_append(packing->sink, (const char *)bytes + done, count, err))
+            return false;
+    }
+    packing->packed->size += size;
     return true;
 }
 
@@ -197,12 +200,13 @@ bool archive_pack(const Plan *plan, const Manifest *manifest, int level, const c
     g_autoptr(Layout) layout = layout_new(manifest);
     g_autoptr(History) history = history_load(cache, packed->encoder);
     g_autoptr(Hasher) hasher = hasher_new();
+    g_autoptr(Sink) sink = sink_new(fd, path);
     packed->frames = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(struct known_frame)), layout->cuts->len);
 
-    struct packing packing = {plan, manifest, layout,   history,      level,
-                              work, packed,   .fd = fd, .path = path, .hasher = hasher};
+    struct packing packing = {plan, manifest, layout,       history,      level,
+                              work, packed,   .sink = sink, .path = path, .hasher = hasher};
     if (!write_frames(&packing, err) || !write_index(&packing, err))
         return false;
     packed->sha256 = hasher_finish(hasher);
-    return file_close(&fd, path, err);
+    return sink_finish(sink, err) && file_close(&fd, path, err);
 }

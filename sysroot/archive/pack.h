@@ -7,7 +7,7 @@
 #include "resolve/plan.h"
 
 /* Chosen by the sweep in docs/performance.md. */
-#define DEFAULT_LEVEL 2
+#define DEFAULT_LEVEL 1
 #define MAX_LEVEL 19
 
 /* Sets the ID and the encoder, which together fix the archive's bytes. */

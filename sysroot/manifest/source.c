@@ -4,6 +4,8 @@
 
 #include <xxhash.h>
 
+#define STEP_BYTES (128 * KIB)
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(XXH3_state_t, XXH3_freeState)
 
 static bool changed(const struct entry *entry, struct error *err)
@@ -21,51 +23,60 @@ static bool check_unchanged(const struct entry *entry, int fd, struct error *err
     return identity_equal(&now, &entry->identity) || changed(entry, err);
 }
 
-bool source_hash(struct entry *entry, struct work *work, struct error *err)
+/* Reads one piece in steps small enough to stay in the processor's cache from the copy to the hashes. With a
+ * `hasher`, each step overwrites the last in `buffer`; without, the piece is left there whole. */
+static bool read_piece(const struct entry *entry, int fd, uint64_t start, char *buffer, Hasher *hasher, uint64_t *mark,
+                       struct error *err)
+{
+    g_autoptr(XXH3_state_t) marker = XXH3_createState();
+    XXH3_64bits_reset(marker);
+    size_t size = MIN(PIECE_BYTES, entry->identity.size - start);
+    for (size_t done = 0, count; done < size; done += count) {
+        char *at = hasher ? buffer : buffer + done;
+        count = MIN(STEP_BYTES, size - done);
+        if (!file_read_at(fd, entry->source, at, count, start + done, err))
+            return false;
+        XXH3_64bits_update(marker, at, count);
+        if (hasher)
+            hasher_add(hasher, at, count);
+    }
+    *mark = XXH3_64bits_digest(marker);
+    return true;
+}
+
+static bool source_hash(struct entry *entry, struct work *work, struct error *err)
 {
     struct stat status;
     AUTO_CLOSE int fd = file_open(entry->source, &status, err);
-    if (fd < 0 || !check_unchanged(entry, fd, err))
+    if (fd < 0)
         return false;
-
     uint64_t size = entry->identity.size;
-    size_t step = MIN(size, 128 * KIB); /* small enough to stay in the cache between the copy and the two hashes */
-    g_autofree void *buffer = g_malloc(step);
+    g_autofree char *buffer = g_malloc(MIN(size, STEP_BYTES));
     g_autoptr(Hasher) hasher = hasher_new();
-    g_autoptr(XXH3_state_t) marker = XXH3_createState();
     entry->marks = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-    for (uint64_t piece = 0; piece < size; piece += PIECE_BYTES) {
-        uint64_t end = MIN(piece + PIECE_BYTES, size);
-        XXH3_64bits_reset(marker);
-        for (uint64_t offset = piece; offset < end; offset += step) {
-            size_t count = MIN(step, end - offset);
-            if (!file_read_at(fd, entry->source, buffer, count, offset, err))
-                return false;
-            hasher_add(hasher, buffer, count);
-            XXH3_64bits_update(marker, buffer, count);
-        }
-        uint64_t mark = XXH3_64bits_digest(marker);
-        g_array_append_val(entry->marks, mark);
-        work_advance(work, end - piece);
-        if (!work_may_continue(err))
+    for (uint64_t start = 0; start < size; start += PIECE_BYTES) {
+        uint64_t mark;
+        if (!work_may_continue(err) || !read_piece(entry, fd, start, buffer, hasher, &mark, err))
             return false;
+        g_array_append_val(entry->marks, mark);
+        work_advance(work, MIN(PIECE_BYTES, size - start));
     }
     entry->digest = hasher_finish(hasher);
     return check_unchanged(entry, fd, err);
 }
 
-bool source_read_piece(const struct entry *entry, uint64_t offset, void *buffer, size_t size, struct error *err)
+bool source_read_piece(const struct entry *entry, uint64_t offset, void *buffer, struct error *err)
 {
     if (entry->text) {
-        memcpy(buffer, (const char *)g_bytes_get_data(entry->text, NULL) + offset, size);
+        memcpy(buffer, (const char *)g_bytes_get_data(entry->text, NULL) + offset,
+               MIN(PIECE_BYTES, entry_size(entry) - offset));
         return true;
     }
     struct stat status;
+    uint64_t mark;
     AUTO_CLOSE int fd = file_open(entry->source, &status, err);
-    if (fd < 0 || !file_read_at(fd, entry->source, buffer, size, offset, err) || !check_unchanged(entry, fd, err))
-        return false;
-    return XXH3_64bits(buffer, size) == g_array_index(entry->marks, uint64_t, offset / PIECE_BYTES)
-        || changed(entry, err);
+    return fd >= 0 && read_piece(entry, fd, offset, buffer, NULL, &mark, err) && check_unchanged(entry, fd, err)
+        && (mark == g_array_index(entry->marks, uint64_t, offset / PIECE_BYTES) || changed(entry, err));
 }
 
 /* In the cache, each of these is followed by the file's marks. */

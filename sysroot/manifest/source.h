@@ -10,9 +10,7 @@
 
 #define PIECE_BYTES (16 * MIB)
 
-/* Sets the entry's digest and marks. */
-bool source_hash(struct entry *entry, struct work *work, struct error *err);
 /* Reads one whole piece: the last, or only, one may be short. */
-bool source_read_piece(const struct entry *entry, uint64_t offset, void *buffer, size_t size, struct error *err);
+bool source_read_piece(const struct entry *entry, uint64_t offset, void *buffer, struct error *err);
 /* Gives every entry its digest. `cache` is a directory in which to remember them, or NULL. */
 bool sources_hash(Plan *plan, const char *cache, struct work *work, struct error *err);

@@ -10,7 +10,7 @@ shift 2
 state=${BAZEL_STATE:-$PWD.bazel}
 stubs=$state/stubs
 prefix=$TOOLS/bazel$major
-install=$state/install
+install=$state/share/bazel/install/own
 bazel=bazel
 mkdir -p "$stubs/registry"
 if [ -x "$prefix/bin/bazel-real" ]; then
@@ -21,6 +21,8 @@ if [ -x "$prefix/bin/bazel-real" ]; then
     if [ -w "$shipped" ]; then
         install=$shipped
     elif [ ! -d "$install" ]; then
+        mkdir -p "${install%/*}"
+        ln -s "$prefix/lib" "$state/lib" # its programs find their libraries by counting up
         cp -r --preserve=timestamps "$shipped" "$install"
     fi
 fi

@@ -57,13 +57,14 @@ fuzz: ## fuzz each parser for FUZZ_SECONDS (default 180)
 	scripts/fuzz $(BUILD)/fuzz $(or $(FUZZ_SECONDS),180)
 
 lint: ## clang-format, shellcheck, clang-tidy, and gcc and clang with warnings as errors
-	clang-format --dry-run -Werror $(C_FILES)
-	shellcheck $(SHELL_FILES)
-	for compiler in gcc clang; do \
+	@echo 'clang-format, shellcheck, gcc, clang, clang-tidy'
+	@clang-format --dry-run -Werror $(C_FILES)
+	@shellcheck $(SHELL_FILES)
+	@for compiler in gcc clang; do \
 		printf '%s\n' $(LIBRARY_SOURCES) $(PROGRAM_SOURCES) | \
 			xargs -P $$(nproc) -n 8 $$compiler -fsyntax-only $(BASE_FLAGS) $(WARNINGS) -Werror || exit; \
 	done
-	printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P $$(nproc) -I FILE clang-tidy --quiet FILE -- $(BASE_FLAGS) -fno-caret-diagnostics
+	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P $$(nproc) -I FILE clang-tidy --quiet FILE -- $(BASE_FLAGS) -fno-caret-diagnostics
 
 format: ## rewrite the C files in the project's style
 	clang-format -i $(C_FILES)

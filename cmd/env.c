@@ -5,8 +5,8 @@
 
 static bool run(struct call *call, struct error *err)
 {
-    g_autoptr(Sysroot) sysroot = sysroot_open(argument(call, 0), err);
-    if (!sysroot || !sysroot_prepare(sysroot, CHECK_TIMES, &call->work, err))
+    g_autoptr(Sysroot) sysroot = sysroot_use(argument(call, 0), CHECK_TIMES, &call->work, err);
+    if (!sysroot)
         return false;
     if (strpbrk(sysroot->root, ":;") || !g_utf8_validate(sysroot->root, -1, NULL))
         return fail(err, sysroot->root, "%s cannot go on a search path: it has a \":\" or \";\", or is not UTF-8",

@@ -4,8 +4,8 @@
 
 static bool run(struct call *call, struct error *err)
 {
-    g_autoptr(Sysroot) sysroot = sysroot_open(argument(call, 0), err);
-    if (!sysroot || !sysroot_prepare(sysroot, CHECK_TIMES, &call->work, err))
+    g_autoptr(Sysroot) sysroot = sysroot_use(argument(call, 0), CHECK_TIMES, &call->work, err);
+    if (!sysroot)
         return false;
     const struct sandbox_options options = {options_smoke(call).sandbox, ".", option_list(call, "bind"),
                                             option_list(call, "env"), option_text(call, "host-cxx")};

@@ -6,8 +6,9 @@ static bool run(struct call *call, struct error *err)
 {
     const struct smoke_options options = options_smoke(call);
     result_set(call, "machine", json_text(g_get_host_name()));
-    g_autoptr(Sysroot) sysroot = smoke_validate(&options, err) ? sysroot_open(argument(call, 0), err) : NULL;
-    if (!sysroot || !sysroot_prepare(sysroot, CHECK_BYTES, &call->work, err))
+    g_autoptr(Sysroot) sysroot =
+        smoke_validate(&options, err) ? sysroot_use(argument(call, 0), CHECK_BYTES, &call->work, err) : NULL;
+    if (!sysroot)
         return false;
     bool passed = smoke_run(sysroot->root, sysroot->manifest, &options, &call->work, call->result, err);
     say_smoke(call, call->result);

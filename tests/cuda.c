@@ -128,7 +128,8 @@ Test(cuda, the_driver_is_passed_in_and_judged)
              "libcuda.so.470.1 old/libcuda.so.1\n"
              "gcc -shared -fPIC -DVERSION=99000 $REPOSITORY/tests/fixtures/driver.c -o new/libcuda.so.1; library "
              "new/libnvidia-ml.so.1 libnvidia-ml.so.1; library new/libother.so.1 x");
-    prints("LD_LIBRARY_PATH=$PWD/new gpuroot run quick.tar.zst -- sh -c 'cd /run/gpu-driver; echo libcuda.so.1* "
+    prints("LD_LIBRARY_PATH=$PWD/new gpuroot run quick.tar.zst --env LD_LIBRARY_PATH=/work -- sh -c 'cd "
+           "${LD_LIBRARY_PATH##*:}; echo libcuda.so.1* "
            "libnvidia-ml.so.1* libother*'",
            "libcuda.so.1 libnvidia-ml.so.1 libother*");
     fails(1, "LD_LIBRARY_PATH=$PWD/old gpuroot smoke quick.tar.zst --arch sm_80 --require-gpu",

@@ -62,6 +62,12 @@ Test(faults, a_full_disk)
        "older");
 }
 
+Test(faults, no_thread_can_be_started)
+{
+    ok("sample_archive a.tar.zst 20000000; ASAN_OPTIONS=detect_leaks=0 as_user prlimit --nproc=1 gpuroot build "
+       "--no-host --no-smoke --add sample=sample -o b.tar.zst; cmp a.tar.zst b.tar.zst");
+}
+
 Test(faults, sixteen_at_once_unpack_once)
 {
     prints("sample_archive a.tar.zst 30000000; export ASAN_OPTIONS=detect_leaks=0\n"

@@ -83,6 +83,8 @@ Test(hostile, entries)
         {one, MEMBERS({"f", S_IFLNK | 0777, NULL, "../../escaped"}), "f is a symbolic link"},
         {one, MEMBERS({"f", S_IFCHR | 0644, NULL, NULL}), "f is a device"},
         {one, MEMBERS({"f", S_IFREG | 04644, "a", NULL}), "f is setuid"},
+        {one, MEMBERS({"f", S_IFREG | 0666, "a", NULL}), "writable by others"},
+        {MANIFEST(LISTED("f") "," LISTED("g")), MEMBERS(PLAIN("f"), {"g", S_IFREG | 04644, NULL, "f"}), "g is setuid"},
         {one, MEMBERS(PLAIN("f"), PLAIN("../../escaped")), "extra ../../escaped"},
         {one, MEMBERS(PLAIN("f"), PLAIN("/escaped")), "extra /escaped"},
         {one, MEMBERS(PLAIN("f"), PLAIN("f")), "holds f twice"},

@@ -218,6 +218,18 @@ Test(layouts, programs_keep_their_home)
            "clang++ in t/p/l'v m/bin\nclang in t/p/l'v m/bin");
 }
 
+Test(layouts, the_roots_own_name_changes_nothing)
+{
+    lay_out("program r/bin/tool\n link r/arch/bin -> ../bin\n link other -> r\n cuda opt/kit\n link opt/cu12 -> kit\n"
+            "nccl opt/nccl/include/nccl.h\n library opt/nccl/lib/libnccl.so.2 libnccl.so.2\n file "
+            "targets/extra/include/cublas.h\n file include/unrelated.h");
+    ok("farm r farm; id=$(id_of --add p=r); for root in other farm; do pack --add p=$root --expect $id --dir "
+       "$root.tree; cmp {r,$root.tree/p}/bin/tool; done\n"
+       "[ $(id_of --cuda opt/kit) = $(id_of --cuda opt/cu12) ]");
+    prints("pack -q --cuda opt/kit --cuda targets/extra -o a.tar.zst >/dev/null; listing a.tar.zst cuda/include/",
+           "cublas.h cuda.h cuda_runtime.h");
+}
+
 Test(layouts, what_a_tree_cannot_carry_is_named)
 {
     ok("mkdir -p p/include; cd p; mkfifo fifo; touch $'bad\\xff' 'a:b' $'new\\nline\\e[31m' 'quo\"te' include/BUILD; "
@@ -249,6 +261,10 @@ Test(layouts, bad_input_leaves_nothing)
           "/empty\nname the directory");
     fails(2, "pack --cuda c -o plain/below", "plain/below: Not a directory");
     fails(2, "pack --cuda c --dir c", "not an empty directory");
+    fails(2, "cd c/bin; pack --cuda ..", "c/bin, which is being packed");
+    fails(2, "GPUROOT_STORE=c/lib/store pack --cuda c", "c/lib, which is being packed");
+    fails(2, "mkdir a.tar.zst.report.json; trap 'rmdir a.*' EXIT; pack --cuda c -o a.tar.zst",
+          "other than a regular file");
     fails(1, "pack --cuda c -o new/dir --expect 0123456789ab", "not the expected 0123456789ab");
     fails(2, "as_user gpuroot build --cuda c --no-smoke -o /usr", "cannot write in /usr: Permission denied");
     fails(2, "chmod 0 c/include/cuda_runtime.h; as_user gpuroot build --cuda c --no-smoke",

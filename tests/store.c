@@ -18,11 +18,12 @@ Test(store, trees_are_read_only_and_share_equal_files)
 
 Test(store, a_changed_tree_is_unpacked_again_and_spoils_no_other)
 {
-    ok(TWO "file=$a/sample/lib/big.bin; chmod u+w $file; flip_byte $file 9; not gpuroot verify ${a##*/}\n"
-           "gpuroot env ${a##*/} >/dev/null; gpuroot verify $a\n"
-           "chmod u+w $file; flip_byte $file 9; touch -d @946684800 $file; chmod u-w $file; rm -r $b; gpuroot verify "
-           "$(gpuroot unpack b.tar.zst)\n"
-           "rm $a/sample/LICENSE a.tar.zst; not gpuroot env ${a##*/}",
+    ok(TWO
+       "file=$a/sample/lib/big.bin; chmod u+w $file; flip_byte $file 9; not gpuroot verify ${a##*/}\n"
+       "gpuroot env ${a##*/} >/dev/null; gpuroot verify $a; rm -f $a/manifest.json; gpuroot env ${a##*/} >/dev/null\n"
+       "chmod u+w $file; flip_byte $file 9; touch -d @946684800 $file; chmod u-w $file; rm -r $b; gpuroot verify "
+       "$(gpuroot unpack b.tar.zst)\n"
+       "rm $a/sample/LICENSE a.tar.zst; not gpuroot env ${a##*/}",
        "missing sample/LICENSE", "restore it with");
     fails(1, "cp b.tar.zst c.tar.zst; flip_byte c.tar.zst 600000; gpuroot unpack c.tar.zst",
           "changed sample/lib/big.bin");

@@ -57,7 +57,7 @@ static void add_entry(Layout *layout, const char *path, const struct file *file,
 
     struct digest choice = digest_of_text(path);
     if (open_cut(layout)->most >= SHARED_FRAME_BYTES
-        || (choice.bytes[0] << 8 | choice.bytes[1]) % ENTRIES_PER_FRAME == 0)
+        || (choice.bytes[0] * 256U + choice.bytes[1]) % ENTRIES_PER_FRAME == 0)
         end_frame(layout);
 }
 

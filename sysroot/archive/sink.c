@@ -49,7 +49,10 @@ Sink *sink_new(int fd, const char *path)
     sink->fd = fd;
     sink->path = path;
     sink->idle = g_async_queue_new();
-    sink->writer = g_thread_pool_new(write_block, sink, 1, TRUE, NULL);
+    g_autoptr(GError) refused = NULL;
+    sink->writer = g_thread_pool_new(write_block, sink, 1, TRUE, &refused);
+    if (refused && sink->writer) /* the caller's thread then does the waiting */
+        g_thread_pool_free(g_steal_pointer(&sink->writer), TRUE, FALSE);
     for (size_t i = 0; i < BLOCKS; i++)
         g_async_queue_push(sink->idle, &sink->blocks[i]);
     set_direct(fd, true);
@@ -80,15 +83,18 @@ bool sink_append(Sink *sink, const void *data, size_t size, struct error *err)
         block->size += count;
         sink->size += count;
         done += count;
-        if (block->size == BLOCK_BYTES)
+        if (block->size == BLOCK_BYTES && sink->writer)
             g_thread_pool_push(sink->writer, g_steal_pointer(&sink->filling), NULL);
+        else if (block->size == BLOCK_BYTES)
+            write_block(g_steal_pointer(&sink->filling), sink);
     }
     return true;
 }
 
 bool sink_finish(Sink *sink, struct error *err)
 {
-    g_thread_pool_free(g_steal_pointer(&sink->writer), FALSE, TRUE);
+    if (sink->writer)
+        g_thread_pool_free(g_steal_pointer(&sink->writer), FALSE, TRUE);
     for (size_t i = 0; i < BLOCKS; i++)
         error_move(err, &sink->blocks[i].err);
     const struct block *last = sink->filling;

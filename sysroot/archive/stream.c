@@ -196,12 +196,12 @@ static const char *objection_to(struct archive_entry *entry)
     mode_t type = archive_entry_filetype(entry);
     if (type == AE_IFLNK)
         return "a symbolic link";
+    if (archive_entry_perm(entry) & 07022)
+        return "setuid, setgid, sticky or writable by others";
     if (archive_entry_hardlink(entry))
         return archive_entry_size(entry) > 0 ? "a hardlink with content of its own" : NULL;
     if (type != AE_IFREG && type != AE_IFDIR)
         return "a device, FIFO or socket";
-    if (archive_entry_perm(entry) & 07000)
-        return "setuid, setgid or sticky";
     if (archive_entry_sparse_count(entry) || archive_entry_xattr_count(entry) || archive_entry_acl_types(entry))
         return "sparse, or has extended attributes";
     return archive_entry_size(entry) < 0 ? "of negative size" : NULL;

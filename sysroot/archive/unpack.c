@@ -251,8 +251,10 @@ static bool take_large_files(struct unpacking *unpacking, struct error *err)
 static bool walk_archive(struct unpacking *unpacking, const char *stage, struct error *err)
 {
     const Manifest *manifest = unpacking->archive->manifest;
-    g_autoptr(GHashTable) seen = unpacking->seen = string_set_new();
-    g_autoptr(GPtrArray) large = unpacking->large = g_ptr_array_new_with_free_func(large_free);
+    g_autoptr(GHashTable) seen = string_set_new();
+    g_autoptr(GPtrArray) large = g_ptr_array_new_with_free_func(large_free);
+    unpacking->seen = seen;
+    unpacking->large = large;
     unpacking->manifest_file =
         (struct file){.path = MANIFEST_NAME, .size = g_bytes_get_size(manifest->bytes), .digest = manifest->id};
     work_stage(unpacking->work, stage, manifest_stored_size(manifest, NULL) + unpacking->manifest_file.size);

@@ -162,3 +162,11 @@ char *path_absolute(const char *path)
     g_autofree char *lexical_real = path_real(lexical);
     return real && !same(real, lexical_real) ? g_steal_pointer(&real) : g_steal_pointer(&lexical);
 }
+
+char *path_existing(const char *path)
+{
+    char *existing = path_absolute(path);
+    while (*existing && !g_file_test(existing, G_FILE_TEST_IS_DIR))
+        *strrchr(existing, '/') = '\0';
+    return existing;
+}

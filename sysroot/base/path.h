@@ -1,4 +1,4 @@
-/* Paths as text, and the patterns that recipes match them with. Only the last three functions look at the disk. */
+/* Paths as text, and the patterns that recipes match them with. Only the last four functions look at the disk. */
 #pragma once
 
 #include "base/list.h"
@@ -30,3 +30,5 @@ GPtrArray *path_glob(const char *directory, const char *pattern);
 char *path_real(const char *path);
 /* An absolute spelling that keeps links unresolved wherever that names the same file. */
 char *path_absolute(const char *path);
+/* The absolute path of the nearest directory at or above `path` that exists; "" for the root. */
+char *path_existing(const char *path);

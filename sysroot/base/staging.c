@@ -46,9 +46,7 @@ void staging_sweep(const char *parent)
 bool staging_begin(struct staging *staging, const char *parent, struct error *err)
 {
     g_autofree char *absolute = path_absolute(parent);
-    g_autofree char *existing = g_strdup(absolute);
-    while (!is_directory(existing) && strrchr(existing, '/') != existing)
-        *strrchr(existing, '/') = '\0';
+    g_autofree char *existing = path_existing(absolute);
     staging_sweep(absolute);
 
     /* Another process may sweep the new directory, or remove an empty parent, before it is locked. */
@@ -82,13 +80,22 @@ static bool flush(const char *path, bool whole_file_system)
     return fd >= 0 && (whole_file_system ? syncfs(fd) : fsync(fd)) == 0;
 }
 
-bool staging_commit(struct staging *staging, const char *final, struct error *err)
+bool staging_flush(const struct staging *staging, const char *final, struct error *err)
 {
     struct stat status;
-    if (stat(final, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
-        return fail(err, final, "cannot write %s: a device, FIFO or socket has that name", final)
-            || hint(err, "name a regular file");
-    if (!flush(staging->path, is_directory(staging->path)) || rename(staging->path, final) != 0)
+    bool tree = is_directory(staging->path);
+    if (stat(final, &status) == 0 && !(tree ? S_ISDIR(status.st_mode) : S_ISREG(status.st_mode)))
+        return fail(err, final, "cannot write %s: something other than a %s has that name", final,
+                    tree ? "directory" : "regular file")
+            || hint(err, "choose another name");
+    return flush(staging->path, tree) || fail_errno(err, final, "cannot write %s", final);
+}
+
+bool staging_commit(struct staging *staging, const char *final, struct error *err)
+{
+    if (!staging_flush(staging, final, err))
+        return false;
+    if (rename(staging->path, final) != 0)
         return fail_errno(err, final, "cannot write %s", final);
     g_autofree char *parent = path_parent(staging->directory);
     (void)flush(parent, false); /* not every file system can flush a directory */
@@ -125,9 +132,12 @@ bool staging_check_vacant(const char *path, struct error *err)
     if (!directory || g_dir_read_name(directory))
         return fail(err, path, "%s already exists and is not an empty directory", path)
             || hint(err, "name a new directory; gpuroot never writes into one that holds files");
-    struct stat here;
-    if (stat(".", &here) == 0 && here.st_dev == status.st_dev && here.st_ino == status.st_ino)
-        return fail(err, path, "%s is the current directory, which cannot be replaced in one step", path)
+    g_autofree char *parent = path_parent(path);
+    struct stat here, above;
+    bool current = stat(".", &here) == 0 && here.st_dev == status.st_dev && here.st_ino == status.st_ino;
+    if (current || stat(parent, &above) != 0 || above.st_dev != status.st_dev || access(parent, W_OK) != 0)
+        return fail(err, path, "%s cannot be replaced in one step: it is %s", path,
+                    current ? "the current directory" : "a mount point, or in a directory that you cannot write")
             || hint(err, "name a new directory inside it");
     return true;
 }

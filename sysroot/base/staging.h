@@ -17,7 +17,9 @@ struct staging {
 bool staging_begin(struct staging *staging, const char *parent, struct error *err);
 /* Starts an output beside `final`. */
 bool staging_begin_for(struct staging *staging, const char *final, struct error *err);
-/* Flushes `staging->path` to the disk and renames it to `final`. */
+/* Flushes `staging->path` to the disk, and checks that it can become `final`. */
+bool staging_flush(const struct staging *staging, const char *final, struct error *err);
+/* The same, and then renames it. */
 bool staging_commit(struct staging *staging, const char *final, struct error *err);
 /* Removes whatever was not committed, with the directories that were made for it. */
 void staging_clear(struct staging *staging);

@@ -25,28 +25,24 @@ Plan *build_plan(const struct request *request, struct error *err)
     return plan;
 }
 
+/* Writing inside what is being packed would modify the source, and change the next build. */
+static bool check_outside_sources(const Plan *plan, const char *output, struct error *err)
+{
+    g_autofree char *existing = path_existing(output);
+    g_autofree char *real = path_real(existing);
+    EACH (const char, source, plan->taken_whole)
+        if (real && path_below(real, source))
+            return fail(err, output, "cannot write in %s: it lies inside %s, which is being packed", output, source)
+                || hint(err, "point -o, --dir and GPUROOT_STORE elsewhere");
+    return true;
+}
+
 Manifest *build_manifest(Plan *plan, struct work *work, struct error *err)
 {
     g_autofree char *cache = store_path("cache");
-    return sources_hash(plan, cache, work, err) ? manifest_describe(plan, err) : NULL;
-}
-
-/* An output inside what is being packed would modify the source, and be packed by the next build. */
-static bool check_outside_sources(const Plan *plan, const char *output, struct error *err)
-{
-    g_autofree char *existing = path_absolute(output);
-    while (!is_directory(existing) && strrchr(existing, '/') != existing)
-        *strrchr(existing, '/') = '\0';
-    g_autofree char *real = path_real(existing);
-    EACH (const struct component, component, plan->components) {
-        EACH (const struct install, install, component->installs) {
-            bool takes_all = component->recipe && !component->recipe->built_in && !install->shared;
-            if (real && takes_all && path_below(real, install->real))
-                return fail(err, output, "the output %s lies inside %s, which is being packed", output, install->root)
-                    || hint(err, "write it elsewhere with -o");
-        }
-    }
-    return true;
+    return check_outside_sources(plan, cache, err) && sources_hash(plan, cache, work, err)
+        ? manifest_describe(plan, err)
+        : NULL;
 }
 
 static bool link_tree(Plan *plan, struct built *built, const char *root, struct work *work, struct error *err)
@@ -76,6 +72,27 @@ static char *final_path(const char *output, bool names_file, const Manifest *man
     g_autofree char *stem = manifest_stem(manifest);
     g_autofree char *name = g_strconcat(stem, ".tar.zst", NULL);
     return path_join(output, names_file ? "" : name);
+}
+
+/* Everything is on the disk before anything is renamed, and the archive gets its name last. */
+static bool commit(const Plan *plan, const struct built *built, struct staging *archive, struct staging *tree,
+                   const char *directory, struct work *work, struct error *err)
+{
+    AUTO_STAGING struct staging report = {0};
+    g_autofree char *report_path = g_strconcat(built->archive, ".report.json", NULL);
+    work_stage(work, "flushing", 0);
+    if (!staging_begin_for(&report, report_path, err) || !report_write(plan, built, report.path, err)
+        || !staging_flush(&report, report_path, err)
+        || (!built->unchanged && !staging_flush(archive, built->archive, err)) || !work_may_continue(err)
+        || (tree && !staging_commit(tree, directory, err)) || !staging_commit(&report, report_path, err))
+        return false;
+    if (built->unchanged)
+        return true;
+    if (!staging_commit(archive, built->archive, err))
+        return false;
+    g_autofree char *cache = store_path("cache");
+    history_record(cache, built->archive, &built->packed);
+    return true;
 }
 
 bool build_archive(Plan *plan, const struct build_options *options, struct work *work, struct built *built,
@@ -117,14 +134,5 @@ bool build_archive(Plan *plan, const struct build_options *options, struct work 
     if (directory && options->hard_links && !link_tree(plan, built, tree.path, work, err))
         return false;
 
-    /* The report is made before anything is renamed, so that a full disk leaves every name as it was. */
-    AUTO_STAGING struct staging report = {0};
-    g_autofree char *report_path = g_strconcat(built->archive, ".report.json", NULL);
-    work_stage(work, "flushing", 0);
-    if (!staging_begin_for(&report, report_path, err) || !report_write(plan, built, report.path, err)
-        || !work_may_continue(err) || (!built->unchanged && !staging_commit(&staging, built->archive, err)))
-        return false;
-    if (!built->unchanged)
-        history_record(cache, built->archive, &built->packed);
-    return staging_commit(&report, report_path, err) && (!directory || staging_commit(&tree, directory, err));
+    return commit(plan, built, &staging, directory ? &tree : NULL, directory, work, err);
 }

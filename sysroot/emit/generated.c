@@ -86,7 +86,7 @@ static void add_link_overrides(Plan *plan)
     EACH (const char, script, plan->host->scripts) {
         g_autofree char *text = entry_peek(plan_find(plan, script));
         g_autoptr(GString) rooted = g_string_new(NULL);
-        g_autoptr(GPtrArray) inputs = script_inputs(text ? text : "", rooted);
+        g_ptr_array_unref(script_inputs(text ? text : "", rooted));
         g_autofree char *path = path_join(HELPER_DIRECTORY, path_name(script));
         emit_text(plan, path, rooted->str, false);
     }

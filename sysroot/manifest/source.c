@@ -1,8 +1,7 @@
 #include "manifest/source.h"
 
 #include "base/cache.h"
-
-#include <xxhash.h>
+#include "base/mark.h"
 
 #define STEP_BYTES (128 * KIB)
 

@@ -152,6 +152,8 @@ static bool apply(struct taking taking, const char *pattern, GHashTable *walked,
                 continue;
             here.install = &as_shared;
         }
+        if (real && wanted(&here, "any new file", false))
+            strings_add(taking.plan->taken_whole, real);
         if (!walk_run(&(struct walk){taking.plan, wanted, visit, &here}, start, err))
             return false;
     }

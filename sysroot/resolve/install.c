@@ -45,9 +45,9 @@ static char *climb(const char *path)
     char *root = is_directory(path) ? g_strdup(path) : path_parent(path);
     for (;;) {
         g_autofree char *parent = path_parent(root);
-        if (!g_strv_contains(LIST("bin", "lib", "lib64", "include", "stubs", "targets", "llvm", MACHINE_MULTIARCH),
-                             path_name(root))
-            && !same(path_name(parent), "targets"))
+        if (!g_strv_contains(LIST("bin", "lib", "lib64", "include", "stubs", "targets", "llvm", MACHINE_MULTIARCH,
+                                  MACHINE_CUDA_TARGET),
+                             path_name(root)))
             return root;
         g_free(root);
         root = g_steal_pointer(&parent);

@@ -27,18 +27,23 @@ static struct entry *add_launcher(Plan *plan, const struct entry *like, const ch
 }
 
 /* How surely this name's directory is the program's own. In a symlink farm no directory really holds the program, so
- * the measure is how many trailing components the two have in common. */
+ * the measure is how much of the name's path inside its install the program's real path ends in. */
 static uint32_t nearness(const struct entry *entry)
 {
     g_autofree char *home = path_parent(entry->real);
     g_autofree char *spelled = path_parent(entry->source);
     g_autofree char *actual = path_real(spelled);
+    const char *inside = "";
+    EACH (const struct install, install, entry->component->installs)
+        if (path_below(spelled, install->root))
+            inside = path_below(spelled, install->root);
     g_auto(GStrv) a = g_strsplit(home, "/", -1);
-    g_auto(GStrv) b = g_strsplit(spelled, "/", -1);
-    uint32_t common = 0;
-    for (guint i = g_strv_length(a), j = g_strv_length(b); i > 0 && j > 0 && same(a[i - 1], b[j - 1]); i--, j--)
-        common++;
-    return common + (same(home, actual) ? 1000 : 0);
+    g_auto(GStrv) b = g_strsplit(inside, "/", -1);
+    guint i = g_strv_length(a), j = g_strv_length(b);
+    uint32_t score = same(home, actual) ? 1000 : 0;
+    for (; i > 0 && j > 0 && same(a[i - 1], b[j - 1]); i--, j--)
+        score += 2;
+    return score + (j == 0);
 }
 
 /* The name selects the mode (clang++, not clang): take the first name along the chain of links that the home has. */

@@ -54,6 +54,7 @@ Plan *plan_new(void)
     plan->recipes = recipes_built_in();
     plan->warnings = strings_new();
     plan->notes = strings_new();
+    plan->taken_whole = strings_new();
     plan->binaries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)binary_free);
     plan->warned = string_set_new();
     plan->reasons = g_string_chunk_new(4096);
@@ -68,6 +69,7 @@ void plan_free(Plan *plan)
     g_ptr_array_unref(plan->recipes);
     g_ptr_array_unref(plan->warnings);
     g_ptr_array_unref(plan->notes);
+    g_ptr_array_unref(plan->taken_whole);
     g_hash_table_unref(plan->binaries);
     g_hash_table_unref(plan->warned);
     g_string_chunk_free(plan->reasons);

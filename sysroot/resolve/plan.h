@@ -68,8 +68,9 @@ typedef struct plan {
     struct toolchain *host; /* NULL with --no-host */
     GPtrArray *recipes;
     GPtrArray *warnings;
-    GPtrArray *notes; /* what was chosen without being asked for */
-    uint32_t visited; /* names seen while walking, against the limit */
+    GPtrArray *notes;       /* what was chosen without being asked for */
+    GPtrArray *taken_whole; /* real directories in which a new file would be packed too */
+    uint32_t visited;       /* names seen while walking, against the limit */
     GHashTable *binaries, *warned;
     GStringChunk *reasons;
 } Plan;

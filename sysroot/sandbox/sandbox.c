@@ -75,7 +75,9 @@ static bool collect_passed(Sandbox *sandbox, const GPtrArray *given, struct erro
 {
     g_auto(GStrv) outside = g_get_environ();
     EACH_STRING (assignment, outside)
-        if (text_matches(assignment, "\\A(?:\\w+_VISIBLE_DEVICES|TERM)="))
+        if (text_matches(
+                assignment,
+                "\\A(?:\\w+_VISIBLE_DEVICES|CUDA_DEVICE_ORDER|GPU_DEVICE_ORDINAL|HSA_OVERRIDE_GFX_VERSION|TERM)="))
             strings_add(sandbox->passed, assignment);
     EACH_STRING (item, given ? strings_vector(given) : NULL) {
         if (!*item || *item == '=')
@@ -123,7 +125,10 @@ static char **environment_inside(const Sandbox *sandbox)
         environment = g_environ_setenv(environment, name, tmp, TRUE);
     EACH (const char, assignment, sandbox->passed) {
         g_auto(GStrv) parts = g_strsplit(assignment, "=", 2);
-        environment = g_environ_setenv(environment, parts[0], parts[1], TRUE);
+        /* A library path of the user's goes before the tree's and the driver's, not in their place. */
+        const char *rest = same(parts[0], "LD_LIBRARY_PATH") ? g_environ_getenv(environment, parts[0]) : NULL;
+        g_autofree char *value = g_strjoin(":", parts[1], rest, NULL);
+        environment = g_environ_setenv(environment, parts[0], value, TRUE);
     }
     return environment;
 }

@@ -45,6 +45,18 @@ static char *plain_target(const char *target)
     return text_find(target, "^(sm_\\d+|gfx[0-9a-f]+)");
 }
 
+static GPtrArray *compiler_command(const struct kernel *kernel, const char *const *targets, const char *key)
+{
+    GPtrArray *argv = strings_new();
+    g_autoptr(GPtrArray) templates = strings_of_json(json_object_get(kernel->recipe->smoke, "target_flags"));
+    strings_add(argv, kernel->compiler);
+    EACH_STRING (target, targets)
+        EACH (const char, template, templates)
+            g_ptr_array_add(argv, text_fill(template, LIST("target", target, "number", target + strlen("sm_"))));
+    g_ptr_array_extend_and_steal(argv, strings_of_json(json_object_get(kernel->recipe->smoke, key)));
+    return argv;
+}
+
 static bool choose_targets(struct kernel *kernel)
 {
     const Recipe *recipe = kernel->recipe;
@@ -55,33 +67,38 @@ static bool choose_targets(struct kernel *kernel)
     if (kernel->targets->len)
         return true;
 
-    const char *listing = json_get_text(recipe->smoke, "list_targets");
-    g_autofree char *supported = listing ? trial_step(kernel->trial, "compile", LIST(kernel->compiler, listing)) : NULL;
-    if (listing && !supported)
-        return false;
     g_autoptr(GPtrArray) wanted = recipe_patterns(recipe->toolkit, "default_targets");
     EACH (const char, gpu, kernel->gpus)
         g_ptr_array_add(wanted, g_strndup(gpu, strcspn(gpu, " ")));
     EACH (const char, target, wanted) {
-        g_autofree char *line = g_strconcat(target, "\n", NULL);
-        if (!supported || strstr(supported, line))
+        g_autoptr(GPtrArray) argv = compiler_command(kernel, LIST(target), "try_flags");
+        AUTO_OUTCOME struct outcome outcome = {0};
+        if (!sandbox_run(kernel->trial->sandbox, strings_vector(argv), true, &outcome, kernel->trial->err))
+            return false;
+        if (outcome.status == 0)
             strings_add_once(kernel->targets, target);
     }
-    return kernel->targets->len
-        || trial_fail(kernel->trial, "compile", "%s supports none of the usual targets; name one with --arch",
-                      kernel->compiler);
+    if (kernel->targets->len == 0) /* the real compile will say what is wrong */
+        strings_add(kernel->targets, wanted->pdata[0]);
+    return true;
+}
+
+/* NVIDIA's code also runs on the later GPUs of its generation, unless a letter ties it to one. */
+static bool runs_on(const char *target, const char *gpu)
+{
+    g_autofree char *built = plain_target(target);
+    g_autofree char *present = plain_target(gpu);
+    if (!present || !text_matches(target, "^sm_\\d+$") || strlen(built) != strlen(present))
+        return same(built, present);
+    return strncmp(built, present, strlen(built) - 1) == 0 && strcmp(built, present) <= 0;
 }
 
 static void choose_device(struct kernel *kernel)
 {
-    for (guint i = 0; i < kernel->gpus->len && kernel->device < 0; i++) {
-        g_autofree char *present = plain_target(kernel->gpus->pdata[i]);
-        EACH (const char, target, kernel->targets) {
-            g_autofree char *built = plain_target(target);
-            if (same(present, built))
+    for (guint i = 0; i < kernel->gpus->len && kernel->device < 0; i++)
+        EACH (const char, target, kernel->targets)
+            if (runs_on(target, kernel->gpus->pdata[i]))
                 kernel->device = (int)i;
-        }
-    }
     if (kernel->device >= 0 || kernel->no_gpu)
         return;
     g_autofree char *gpus = strings_join(kernel->gpus, ", ");
@@ -90,13 +107,7 @@ static void choose_device(struct kernel *kernel)
 
 static bool run_compiler(const struct kernel *kernel, const char *name, const char *key, const char *const *rest)
 {
-    g_autoptr(GPtrArray) argv = strings_new();
-    g_autoptr(GPtrArray) templates = strings_of_json(json_object_get(kernel->recipe->smoke, "target_flags"));
-    strings_add(argv, kernel->compiler);
-    EACH (const char, target, kernel->targets)
-        EACH (const char, template, templates)
-            g_ptr_array_add(argv, text_fill(template, LIST("target", target, "number", target + strlen("sm_"))));
-    g_ptr_array_extend_and_steal(argv, strings_of_json(json_object_get(kernel->recipe->smoke, key)));
+    g_autoptr(GPtrArray) argv = compiler_command(kernel, strings_vector(kernel->targets), key);
     strings_add_all(argv, rest);
     g_autofree char *output = trial_step(kernel->trial, name, strings_vector(argv));
     g_autofree char *targets = strings_join(kernel->targets, ", ");
@@ -186,12 +197,10 @@ static bool check_kernel(struct kernel *kernel)
         choose_device(kernel);
         return true;
     }
-    if (!choose_targets(kernel))
+    if (!trial_write(trial, "sort.cc", NULL) || !choose_targets(kernel))
         return false;
     choose_device(kernel);
-    if (!trial_write(trial, "sort.cc", NULL)
-        || !run_compiler(kernel, "compile", "compile_flags",
-                         LIST("-c", "sort.cc", "-o", "sort.o", "-MD", "-MF", "sort.d"))
+    if (!run_compiler(kernel, "compile", "compile_flags", LIST("-c", "sort.cc", "-o", "sort.o", "-MD", "-MF", "sort.d"))
         || !check_depfile(trial) || !run_compiler(kernel, "link", "link_flags", LIST("sort.o", "-o", "sort"))
         || !check_device_code(kernel) || !check_program(trial, "load", "./sort", NULL)
         || !check_on_gpu(kernel, "kernel", "./sort"))

@@ -1,6 +1,6 @@
 #include "store/sysroot.h"
 
-Sysroot *sysroot_open(const char *given, struct error *err)
+static Sysroot *locate(const char *given, struct error *err)
 {
     g_autoptr(Sysroot) sysroot = g_new0(Sysroot, 1);
     sysroot->lock = -1;
@@ -8,36 +8,53 @@ Sysroot *sysroot_open(const char *given, struct error *err)
     if (stat(given, &status) != 0) {
         if (errno != ENOENT || strchr(given, '/') || strchr(given, '.'))
             return null_after(fail_errno(err, given, "cannot read %s", given));
-        if (!(sysroot->stored = store_find(given, &sysroot->stored_id, err)))
+        sysroot->stored = true;
+        if (!store_find(given, &sysroot->stored_id, err))
             return NULL;
         sysroot->root = store_tree_path(&sysroot->stored_id);
     } else if (S_ISDIR(status.st_mode)) {
         sysroot->root = path_absolute(given);
     }
-
     sysroot->name = g_strdup(sysroot->stored ? sysroot->root : given);
-    if (sysroot->root)
-        sysroot->manifest = sysroot->own_manifest = manifest_read(sysroot->root, err);
-    else if ((sysroot->archive = archive_load(given, err)))
-        sysroot->manifest = sysroot->archive->manifest;
-    return sysroot->manifest ? g_steal_pointer(&sysroot) : NULL;
+    return g_steal_pointer(&sysroot);
 }
 
-bool sysroot_prepare(Sysroot *sysroot, enum scrutiny scrutiny, struct work *work, struct error *err)
+static bool read_manifest(Sysroot *sysroot, struct error *err)
 {
+    if (sysroot->root)
+        sysroot->own_manifest = manifest_read(sysroot->root, err);
+    else
+        sysroot->archive = archive_load(sysroot->name, err);
+    sysroot->manifest = sysroot->archive ? sysroot->archive->manifest : sysroot->own_manifest;
+    return sysroot->manifest != NULL;
+}
+
+Sysroot *sysroot_open(const char *given, struct error *err)
+{
+    g_autoptr(Sysroot) sysroot = locate(given, err);
+    return sysroot && read_manifest(sysroot, err) ? g_steal_pointer(&sysroot) : NULL;
+}
+
+static bool prepare(Sysroot *sysroot, enum scrutiny scrutiny, struct work *work, struct error *err)
+{
+    /* The store comes first, since it may have to restore the manifest too. */
+    if (sysroot->stored)
+        return store_acquire(&sysroot->stored_id, NULL, scrutiny, work, &sysroot->lock, err)
+            && read_manifest(sysroot, err);
+    if (!read_manifest(sysroot, err))
+        return false;
     /* Other tools, and --link hard, leave a tree with other times. */
-    if (!sysroot->archive && !sysroot->stored)
+    if (!sysroot->archive)
         return tree_check(sysroot->root, sysroot->manifest, scrutiny == CHECK_TIMES ? CHECK_SIZES : scrutiny, work,
                           NULL, err);
-    const struct digest *id = sysroot->stored ? &sysroot->stored_id : &sysroot->manifest->id;
-    if (!store_acquire(id, sysroot->archive, scrutiny, work, &sysroot->lock, err))
-        return false;
-    if (!sysroot->root)
-        sysroot->root = store_tree_path(id);
-    if (digest_equal(id, &sysroot->manifest->id))
-        return true;
-    manifest_free(sysroot->own_manifest); /* it was changed, and has just been restored */
-    return (sysroot->manifest = sysroot->own_manifest = manifest_read(sysroot->root, err));
+    sysroot->root = store_tree_path(&sysroot->manifest->id);
+    return store_acquire(&sysroot->manifest->id, sysroot->archive, scrutiny, work, &sysroot->lock, err);
+}
+
+Sysroot *sysroot_use(const char *given, enum scrutiny scrutiny, struct work *work, struct error *err)
+{
+    g_autoptr(Sysroot) sysroot = locate(given, err);
+    return sysroot && prepare(sysroot, scrutiny, work, err) ? g_steal_pointer(&sysroot) : NULL;
 }
 
 bool sysroot_verify(const Sysroot *sysroot, struct work *work, struct findings *findings, struct error *err)

@@ -7,7 +7,7 @@ typedef struct sysroot {
     char *name;       /* the archive's or the directory's path */
     Archive *archive; /* may be NULL */
     const Manifest *manifest;
-    char *root; /* absolute; for an archive, NULL until sysroot_prepare() */
+    char *root; /* absolute; for an archive, NULL but after sysroot_use() */
 
     bool stored;
     struct digest stored_id;
@@ -17,8 +17,8 @@ typedef struct sysroot {
 
 /* Reads the manifest, and nothing more. */
 Sysroot *sysroot_open(const char *given, struct error *err);
-/* Sees to it that `root` is a checked tree, which stays in the store while the sysroot is open. */
-bool sysroot_prepare(Sysroot *sysroot, enum scrutiny scrutiny, struct work *work, struct error *err);
+/* Also sees to it that `root` is a checked tree, which stays in the store while the sysroot is open. */
+Sysroot *sysroot_use(const char *given, enum scrutiny scrutiny, struct work *work, struct error *err);
 /* Checks every byte of what was named, and repairs nothing. */
 bool sysroot_verify(const Sysroot *sysroot, struct work *work, struct findings *findings, struct error *err);
 void sysroot_close(Sysroot *sysroot);

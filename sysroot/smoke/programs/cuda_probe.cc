@@ -3,6 +3,7 @@
 
 #include <cstdio>
 #include <dlfcn.h>
+#include <unistd.h>
 
 #define DRIVER(name) reinterpret_cast<decltype(&name)>(dlsym(driver, #name))
 
@@ -33,8 +34,14 @@ int main()
         return std::puts("none libcuda.so.1 is the toolkit's stub, not a driver") < 0;
     if (status == CUDA_ERROR_NO_DEVICE || (status == CUDA_SUCCESS && count == 0))
         return std::puts("none the NVIDIA driver sees no GPU") < 0;
+    // Outside a sandbox the driver makes this device on first use, through a setuid helper.
+    if (status != CUDA_SUCCESS && access("/dev/nvidiactl", F_OK) == 0 && access("/dev/nvidia-uvm", F_OK) != 0)
+        return std::puts("none there is no /dev/nvidia-uvm yet: run `nvidia-modprobe -u -c 0` first") < 0;
     if (status != CUDA_SUCCESS || !get_device || !get_attribute || !get_name)
-        return std::printf("none the NVIDIA driver does not start: error %d\n", status) < 0;
+        return std::printf(
+                   "none the NVIDIA driver does not start (error %d); --sandbox none shows if the sandbox is why\n",
+                   status)
+            < 0;
 
     for (int i = 0; i < count; i++) {
         CUdevice device = 0;

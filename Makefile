@@ -64,7 +64,7 @@ lint: ## clang-format, shellcheck, clang-tidy, and gcc and clang with warnings a
 		printf '%s\n' $(LIBRARY_SOURCES) $(PROGRAM_SOURCES) | \
 			xargs -P $$(nproc) -n 8 $$compiler -fsyntax-only $(BASE_FLAGS) $(WARNINGS) -Werror || exit; \
 	done
-	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P $$(nproc) -I FILE clang-tidy --quiet FILE -- $(BASE_FLAGS) -fno-caret-diagnostics
+	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P $$(nproc) -I {} clang-tidy --quiet {} -- $(BASE_FLAGS) -fno-caret-diagnostics
 
 format: ## rewrite the C files in the project's style
 	clang-format -i $(C_FILES)

@@ -2,7 +2,7 @@
 
 #include "archive/pack.h"
 #include "build/report.h"
-#include "emit/bazel.h"
+#include "emit/stanza.h"
 #include "options.h"
 #include "output.h"
 

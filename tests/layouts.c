@@ -240,6 +240,13 @@ Test(layouts, what_a_tree_cannot_carry_is_named)
        "BUILD: it would hide", "\"p/quo\\\"te\"");
 }
 
+Test(layouts, a_url_cannot_break_out_of_the_stanza)
+{
+    lay_out("file p/a");
+    ok("pack --add p=p -o 'a \"b\\.tar.zst'; pack --add p=p -o c.tar.zst --url $'https://x/\"\\n/'",
+       "/a%20%22b%5C.tar.zst\"],", "[\"https://x/%22%0A/c.tar.zst\"],");
+}
+
 Test(layouts, limits_are_refused_quickly)
 {
     fails(2, "mkdir -p deep/$(printf 'd/%.0s' $(seq 70)); pack --add p=deep", "deeper than the limit of 64");

@@ -2,9 +2,10 @@
 #include "export/export.h"
 
 #include "base/lock.h"
+#include "base/path.h"
 #include "base/staging.h"
 #include "base/text.h"
-#include "emit/bazel.h"
+#include "emit/stanza.h"
 
 bool export_distdir(const struct export *export, struct error *err)
 {

@@ -16,9 +16,10 @@ json_t *manifest_compare(const Manifest *old, const Manifest *new)
     json_auto_t *by_name = json_object();
     for (size_t i = 0, j = 0; i < old->count || j < new->count;) {
         int order = i == old->count ? 1 : (j == new->count ? -1 : strcmp(old->files[i].path, new->files[j].path));
-        const struct file *before = order <= 0 ? &old->files[i++] : NULL;
-        const struct file *after = order >= 0 ? &new->files[j++] : NULL;
-        if (before && after && file_content_equal(before, after) && same(before->component, after->component))
+        const struct file *before = &old->files[i], *after = &new->files[j];
+        i += order <= 0;
+        j += order >= 0;
+        if (order == 0 && file_content_equal(before, after) && same(before->component, after->component))
             continue;
         const struct file *file = order < 0 ? before : after;
         json_t *changes = changes_of(by_name, old, new, file->component);

@@ -51,7 +51,7 @@ static void allow_machine(const struct rules *rules)
     EACH_STRING (
         path,
         LIST("/proc", "/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty", "/dev/pts"))
-        allow(rules, path, READING | ON_FILES);
+        allow(rules, path, LANDLOCK_ACCESS_FS_READ_DIR | ON_FILES);
     allow(rules, "/dev/shm", UINT64_MAX);
 }
 

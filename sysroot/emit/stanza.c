@@ -1,0 +1,34 @@
+#include "emit/stanza.h"
+
+#include "base/path.h"
+#include "base/text.h"
+
+char *bazel_module(const char *version)
+{
+    g_autofree char *line = version ? g_strdup_printf("\n    version = \"%s\",", version) : g_strdup("");
+    return text_template("MODULE.bazel.in",
+                         LIST("version", line, "dependencies", text_embedded("dependencies.bazel.in")));
+}
+
+char *bazel_stanza(const char *url, const struct digest *sha256, bool has_toolchain)
+{
+    g_autofree char *integrity = digest_integrity(sha256);
+    g_autofree char *stanza =
+        text_template("stanza.bazel.in",
+                      LIST("dependencies", text_embedded("dependencies.bazel.in"), "url", url, "integrity", integrity));
+    return g_strconcat(stanza, has_toolchain ? "register_toolchains(\"@gpuroot//:all\")\n" : "", NULL);
+}
+
+char *bazel_url(const char *base, const char *path)
+{
+    if (!base) {
+        g_autofree char *absolute = path_absolute(path);
+        return g_filename_to_uri(absolute, NULL, NULL);
+    }
+    g_autofree char *escaped = g_uri_escape_string(
+        base, G_URI_RESERVED_CHARS_GENERIC_DELIMITERS G_URI_RESERVED_CHARS_SUBCOMPONENT_DELIMITERS "%", FALSE);
+    g_autofree char *name = g_uri_escape_string(path_name(path), NULL, FALSE);
+    if (g_str_has_suffix(base, ".tar.zst"))
+        return g_steal_pointer(&escaped);
+    return g_strconcat(*base == '/' ? "file://" : "", escaped, g_str_has_suffix(base, "/") ? "" : "/", name, NULL);
+}

@@ -52,6 +52,10 @@ Test(cuda, run_builds_a_kernel_and_hides_the_host)
            "'read -r a <$0/in/a; echo $a >$0/out/b; (: >$0/in/c) 2>&- || echo $KEPT-$LOST-$NEW-$CUDA_VISIBLE_DEVICES' "
            "$HERE; cat out/b",
            "1--a b-3\ngiven");
+    ok("as_user true; gpuroot run $(shared cuda) --sandbox bwrap -- sh -c 'echo in the directory of another user "
+       ">note'; cat note",
+       "another user");
+    fails(125, "gpuroot run $(shared cuda) --bind /usr/share -- sh -c :", "cannot lie inside one of the tree's");
     fails(7, "gpuroot run $(shared cuda) -- sh -c 'exit 7'");
     fails(127, "gpuroot run $(shared cuda) -- perl", "not found");
     fails(126, "gpuroot run $(shared cuda) -- /manifest.json");

@@ -11,8 +11,16 @@ bool bwrap_run(const GPtrArray *view, const struct command *command, struct outc
 
     g_autoptr(GPtrArray) argv = strings_new();
     strings_add_all(argv,
-                    LIST(program, "--unshare-all", "--die-with-parent", "--cap-drop", "ALL", "--hostname", "gpuroot",
-                         "--proc", "/proc", "--dev", "/dev", "--bind", command->directory, "/work"));
+                    LIST(program, "--die-with-parent", "--cap-drop", "ALL", "--hostname", "gpuroot", "--proc", "/proc",
+                         "--dev", "/dev", "--bind", command->directory, "/work"));
+    /* In a user namespace, root could not write in another user's directory, as in a container's volume. */
+    struct stat work;
+    if (geteuid() == 0 && stat(command->directory, &work) == 0 && work.st_uid != 0)
+        strings_add_all(
+            argv,
+            LIST("--unshare-ipc", "--unshare-net", "--unshare-pid", "--unshare-uts", "--cap-add", "CAP_DAC_OVERRIDE"));
+    else
+        strings_add(argv, "--unshare-all");
     const char *const options[] = {
         [ACCESS_READ] = "--ro-bind", [ACCESS_WRITE] = "--bind", [ACCESS_DEVICE] = "--dev-bind"};
     EACH (const struct exposure, exposure, view)

@@ -102,6 +102,9 @@ static void expect_change_noticed(bool through_mapping)
     g_autoptr(Plan) plan = build_plan(&(struct request){.installs = installs, .no_host = true}, &err);
     g_autoptr(Manifest) manifest = plan ? build_manifest(plan, &work, &err) : NULL;
     cr_assert(manifest);
+    AUTO_PACKED struct packed linked = {0};
+    ok("ln p/file another-name");
+    cr_assert(archive_pack(plan, manifest, 1, NULL, "fine", &work, &linked, &err), "%s", err.message);
     if (through_mapping)
         mapped[1] = 'E';
     else

@@ -2,10 +2,10 @@
 
 #include "base/cache.h"
 #include "base/files.h"
-#include "base/mark.h"
 #include "base/path.h"
 
 #include <time.h>
+#include <xxhash.h>
 
 #define DIRECTORY "archives-1"
 #define MOST_ARCHIVES 16U

@@ -2,10 +2,10 @@
 
 #include "archive/layout.h"
 #include "archive/sink.h"
-#include "base/mark.h"
 #include "base/staging.h"
 #include "manifest/source.h"
 
+#include <xxhash.h>
 #include <zstd.h>
 
 /* A finished frame on its way to the file. */

@@ -1,6 +1,6 @@
 /* Writes a large file from start to end, past the page cache.
  *
- * An archive is flushed before it gets its name, so the cache would save no wait, and filling it costs a fifth of a
+ * An archive is flushed before it gets its name, so the cache would save no wait, and filling it costs an eighth of a
  * build's processor time. A thread of the sink's own waits for the disk, so that the others need not. */
 #pragma once
 

@@ -1,7 +1,8 @@
 #include "manifest/source.h"
 
 #include "base/cache.h"
-#include "base/mark.h"
+
+#include <xxhash.h>
 
 #define STEP_BYTES (128 * KIB)
 
@@ -18,7 +19,9 @@ static bool check_unchanged(const struct entry *entry, int fd, struct error *err
     struct stat status;
     if (fstat(fd, &status) != 0)
         return fail_errno(err, entry->source, "cannot read %s", entry->source);
+    /* The change time also moves when another program only links to the file, as conda does all the time. */
     struct identity now = identity_of(&status);
+    now.changed_ns = entry->identity.changed_ns;
     return identity_equal(&now, &entry->identity) || changed(entry, err);
 }
 

@@ -1,7 +1,7 @@
 /* Reading a plan's sources so that one which changes meanwhile is an error, never a wrong archive.
  *
- * A source is read twice: to hash it, and to pack it. Its times are compared after every read. Times alone miss a
- * write through a shared mapping or within one clock tick, so hashing also leaves a cheap checksum (a "mark") of
+ * A source is read twice: to hash it, and to pack it. Its size and time are compared after every read. Those miss
+ * a write through a shared mapping or with the time put back, so hashing also leaves a cheap checksum (a "mark") of
  * each piece, which packing compares. */
 #pragma once
 

@@ -40,10 +40,10 @@ static uint32_t nearness(const struct entry *entry)
     g_auto(GStrv) a = g_strsplit(home, "/", -1);
     g_auto(GStrv) b = g_strsplit(inside, "/", -1);
     guint i = g_strv_length(a), j = g_strv_length(b);
-    uint32_t score = same(home, actual) ? 1000 : 0;
+    uint32_t score = same(home, actual); /* only settles a tie */
     for (; i > 0 && j > 0 && same(a[i - 1], b[j - 1]); i--, j--)
-        score += 2;
-    return score + (j == 0);
+        score += 4;
+    return score + (j == 0 ? 2 : 0);
 }
 
 /* The name selects the mode (clang++, not clang): take the first name along the chain of links that the home has. */

@@ -58,7 +58,7 @@ Test(program, it_installs_and_works_without_its_source)
        "git init -q; git add -A; git -c user.name=test -c user.email=test@test.invalid commit -qm test; make -s dist; "
        "cd ..\n"
        "tar -xf source/build/gpuroot-*.tar.gz; rm -rf source; cd gpuroot-*/\n"
-       "make -s -j2 CFLAGS='-O0 -Werror' LDFLAGS=-Wl,--build-id=0xfeed install deb static DESTDIR=$HERE/staged "
+       "make -s -j2 CFLAGS='-O0 -Werror' LDFLAGS=-Wl,--build-id=0xfeedf00d install deb static DESTDIR=$HERE/staged "
        "PREFIX=/opt/g >log 2>&1 || { cat log; false; }\n"
        "cp -r $HERE/staged/opt/g $HERE/installed; make -s uninstall DESTDIR=$HERE/staged PREFIX=/opt/g; [ -z \"$(find "
        "$HERE/staged -type f)\" ]\n"
@@ -67,7 +67,7 @@ Test(program, it_installs_and_works_without_its_source)
        "readelf -n installed/bin/gpuroot; dpkg-deb -x *.deb deb; dpkg-deb -f *.deb Depends; ls "
        "deb/usr/share/{man/man1,bash-completion/completions}\n"
        "opt_rocm r; deb/usr/bin/gpuroot build --rocm r --arch gfx900; installed/bin/gpuroot verify rocm-*.tar.zst",
-       "Build ID: feed", "libarchive", "bubblewrap", "gpuroot.1.gz", "compiled, linked and loaded", "ok: all");
+       "Build ID: feedf00d", "libarchive", "bubblewrap", "gpuroot.1.gz", "compiled, linked and loaded", "ok: all");
     prints("mkdir root; cp kit/build/static/gpuroot root; sample_archive root/a.tar.zst; [ $(du -sm kit | cut -f1) -lt "
            "64 ]\n"
            "bwrap --clearenv --bind root / /gpuroot verify a.tar.zst >/dev/null; bwrap --clearenv --bind root / "

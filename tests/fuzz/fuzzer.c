@@ -51,7 +51,7 @@ static void fuzz_delta(uint8_t *data, size_t size)
 static void fuzz_text(const char *parser, const char *text)
 {
     if (same(parser, "depfile")) {
-        g_autoptr(GPtrArray) paths = depfile_prerequisites(text);
+        g_ptr_array_unref(depfile_prerequisites(text));
         depfile_is_one(text);
     } else if (same(parser, "log")) {
         g_autoptr(GPtrArray) inclusions = inclusions_new();

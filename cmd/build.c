@@ -187,6 +187,8 @@ static bool run(struct call *call, struct error *err)
     result_set(call, "smoke", built.smoke ? json_incref(built.smoke) : json_null());
     if (done)
         show_built(call, &options, &built);
+    else if (built.smoke)
+        say_smoke(call, built.smoke);
     return done;
 }
 

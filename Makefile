@@ -17,13 +17,15 @@ SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(s
 LIBRARY_SOURCES := $(wildcard sysroot/*/*.c)
 PROGRAM_SOURCES := $(wildcard cmd/*.c)
 TEST_SOURCES := $(wildcard tests/*.c tests/support/*.c)
+TEST_CASES := $(wildcard tests/cases/*/*.sh)
 EMBEDDED := $(filter-out %.schema.json,$(wildcard manifests/*.json)) \
 	$(wildcard sysroot/emit/templates/* sysroot/smoke/programs/* cmd/text/*)
 LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o
 PROGRAM_OBJECTS := $(PROGRAM_SOURCES:%.c=$(BUILD)/%.o)
-TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/%.o)
+TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/cases.o
 C_FILES := $(wildcard cmd/*.[ch] sysroot/*/*.[ch] sysroot/smoke/programs/*.cc sysroot/smoke/programs/*.h tests/*.c tests/*/*.[ch])
-SHELL_FILES := .ci/run $(wildcard scripts/* sysroot/emit/templates/*.sh cmd/text/*.bash tests/support/*.sh)
+SHELL_FILES := .ci/run $(wildcard scripts/* sysroot/emit/templates/*.sh cmd/text/*.bash tests/support/*.sh) \
+	tests/support/isolate tests/support/scratch $(TEST_CASES)
 
 # These come one after another, since `setup` must be first; each builds in parallel through SUBMAKE.
 ifneq ($(filter setup demo test,$(MAKECMDGOALS)),)
@@ -59,7 +61,7 @@ fuzz: ## fuzz each parser for FUZZ_SECONDS (default 180)
 lint: ## clang-format, shellcheck, clang-tidy, and gcc and clang with warnings as errors
 	@echo 'clang-format, shellcheck, gcc, clang, clang-tidy'
 	@clang-format --dry-run -Werror $(C_FILES)
-	@shellcheck $(SHELL_FILES)
+	@printf '%s\n' $(SHELL_FILES) | xargs -P $$(nproc) -n 20 shellcheck
 	@for compiler in gcc clang; do \
 		printf '%s\n' $(LIBRARY_SOURCES) $(PROGRAM_SOURCES) | \
 			xargs -P $$(nproc) -n 8 $$compiler -fsyntax-only $(BASE_FLAGS) $(WARNINGS) -Werror || exit; \
@@ -102,6 +104,12 @@ $(BUILD)/embedded.o: scripts/embed $(EMBEDDED)
 	@mkdir -p $(@D)
 	@scripts/embed $(EMBEDDED) >$(BUILD)/embedded.c
 	@$(CC) $(BASE_FLAGS) $(CPPFLAGS) $(CFLAGS) -c -o $@ $(BUILD)/embedded.c
+
+# The directories' times tell when a case has come or gone.
+$(BUILD)/cases.o: scripts/list-cases tests/cases $(sort $(dir $(TEST_CASES))) tests/support/support.h
+	@mkdir -p $(@D)
+	@scripts/list-cases $(TEST_CASES) >$(BUILD)/cases.c
+	@$(CC) $(BASE_FLAGS) -Itests $(CPPFLAGS) $(CFLAGS) -c -o $@ $(BUILD)/cases.c
 
 $(BUILD)/gpuroot.1: $(BUILD)/gpuroot
 	$< help --man >$@

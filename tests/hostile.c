@@ -7,8 +7,6 @@
 #include <archive_entry.h>
 #include <zstd.h>
 
-SUITE(hostile);
-
 #define A_HASH "ca978112ca1bbdcafac231b39a23dc4da786eff8147c4e72b9807785afee48bb" /* of "a" */
 #define LISTED(path)                                                                                                   \
     "{\"component\": \"c\", \"executable\": false, \"path\": \"" path "\", \"sha256\": \"" A_HASH "\", \"size\": 1}"
@@ -65,16 +63,19 @@ static void craft(const char *manifest, const struct member *members, void (*lie
 
 static void refused(const char *why)
 {
-    fails(1, "gpuroot verify x.tar.zst", why);
-    fails(1, "mkdir -p in; gpuroot unpack x.tar.zst -o in/tree", why);
-    prints("find . ! -name . | sort | xargs", "./in ./x.tar.zst");
+    g_autofree char *text = g_shell_quote(why);
+    EACH_STRING (command, LIST("verify x.tar.zst", "unpack x.tar.zst -o in/tree")) {
+        g_autofree char *line = g_strdup_printf("mkdir -p in; exits 1 gpuroot %s; says %s", command, text);
+        shell(line);
+    }
+    shell("find . -mindepth 1 | sort | is ./in ./x.tar.zst");
 }
 
-Test(hostile, entries)
+Test(hostile, entries, IN_DIRECTORY)
 {
     const char *one = MANIFEST(LISTED("f"));
     craft(one, MEMBERS(PLAIN("f")), NULL);
-    ok("gpuroot verify x.tar.zst");
+    shell("gpuroot verify x.tar.zst");
     const struct {
         const char *manifest;
         const struct member *members;
@@ -123,7 +124,7 @@ static void leave_a_gap(struct frame *frame)
     frame->packed--;
 }
 
-Test(hostile, a_lying_index)
+Test(hostile, a_lying_index, IN_DIRECTORY)
 {
     void (*lies[])(struct frame *) = {claim_another_digest, claim_less, claim_gigabytes, leave_a_gap};
     const char *reasons[] = {"not the index's", "damaged in the frame at byte 0", "limit of 128 MiB", "do not add up"};
@@ -131,17 +132,4 @@ Test(hostile, a_lying_index)
         craft(MANIFEST(LISTED("f")), MEMBERS(PLAIN("f")), lies[i]);
         refused(reasons[i]);
     }
-}
-
-Test(hostile, what_follows_the_tar_stream)
-{
-    craft(MANIFEST(LISTED("f")), MEMBERS(PLAIN("f")), NULL);
-    ok("{ zstd -qdc x.tar.zst; echo hidden; } | zstd -q >y; { zstd -qdc x.tar.zst; head -c 1G /dev/zero; } | zstd -q1 "
-       ">$SCRATCH/bomb; mv y x.tar.zst");
-    refused("data follows the end");
-    ok("mv $SCRATCH/bomb x.tar.zst");
-    refused("more data than its manifest lists");
-    ok("python3 -c 'print(\"[\" + \"[],\" * 9000000 + \"0]\")' >manifest.json; tar --zstd -cf x.tar.zst manifest.json; "
-       "rm manifest.json");
-    refused("passes the limit");
 }

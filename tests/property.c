@@ -4,8 +4,6 @@
 #include "base/path.h"
 #include "build/build.h"
 
-SUITE(property);
-
 struct node {
     char *path, *content, *target;
 };
@@ -101,9 +99,8 @@ static struct digest pack_and_compare(const char *base, const GPtrArray *nodes)
     return built.packed.sha256;
 }
 
-Test(property, any_tree_packs_flat_true_and_in_any_order)
+Test(property, any_tree_packs_flat_true_and_in_any_order, IN_DIRECTORY)
 {
-    g_setenv("GPUROOT_STORE", ".store", TRUE);
     for (guint32 seed = 1; seed <= 40; seed++) {
         g_autoptr(GRand) random = g_rand_new_with_seed(seed);
         g_autoptr(GPtrArray) nodes = random_nodes(random);

@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# The same for HIP, from a WORKSPACE.
+. "${0%/*}/../../support/case.sh"
+. "${0%/*}/../../support/workspaces.sh"
+
+need_rocm
+need_bazel 7
+workspace w "$(shared_tree rocm).stanza"
+to_workspace_file w amd
+cd w || exit
+relocatable_package gfx906
+hidden offline-bazel 7 build //:app //rdc:main
+no_depfile_has_an_absolute_path
+loads_only_the_archives_libraries bazel-bin/app
+hidden bazel-bin/app | scaled_with_hip
+bazel-bin/rdc/main
+grep -q amdhsa--gfx906 bazel-bin/rdc/main

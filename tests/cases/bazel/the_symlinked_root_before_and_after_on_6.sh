@@ -1,0 +1,8 @@
+#!/usr/bin/env bash
+# The failure that gpuroot exists for, in Bazel 6's words.
+. "${0%/*}/../../support/case.sh"
+. "${0%/*}/../../support/workspaces.sh"
+
+need_cuda
+need_bazel 6
+symlinked_root_is_explained 6 'undeclared inclusion(s)'

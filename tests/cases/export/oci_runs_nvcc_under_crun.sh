@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# skopeo reads the image, and a real runtime compiles in it.
+. "${0%/*}/../../support/case.sh"
+
+need_cuda
+archive=$(shared_tree cuda).tar.zst
+gpuroot export "$archive" --format oci -o image
+skopeo inspect --config oci:image >config
+layer=image/blobs/$(skopeo inspect oci:image | jq -er '.Layers[0] | sub(":"; "/")')
+cmp "$layer" "$archive"
+diff_id=$(zstd -dc <"$layer" | openssl dgst -sha256 -r | cut -c1-64)
+jq -r '.rootfs.diff_ids[0]' config | is "sha256:$diff_id"
+
+skopeo --insecure-policy copy -q --dest-decompress oci:image dir:copy
+mkdir -p bundle/rootfs/sys
+tar -xf "copy/$(jq -er '.layers[0].digest[7:]' copy/manifest.json)" -C bundle/rootfs
+cd bundle || exit
+cp "$REPOSITORY/examples/cmake/count.cu" rootfs/work
+crun spec --rootless
+jq --slurpfile image ../config '
+    .process += {terminal: false, env: $image[0].config.Env, cwd: $image[0].config.WorkingDir,
+                 args: ["nvcc", "-arch=sm_80", "count.cu", "-o", "count"]}
+    | .root.readonly = false
+    | del(.linux.resources)
+    | .mounts |= map(select(.destination == "/proc" or .destination == "/dev"))' config.json >new
+mv new config.json
+# crun supports cgroup v1 or v2 but not a machine with both, so it is shown the one.
+bwrap --dev-bind / / --ro-bind-try /sys/fs/cgroup/unified /sys/fs/cgroup \
+    crun --root "$PWD/state" --cgroup-manager=disabled run "gpuroot-test-$$"
+rootfs/work/count | counted
+
+sample_archive open.tar.zst
+exits 2 gpuroot export open.tar.zst --format oci -o other
+says 'without --no-host'

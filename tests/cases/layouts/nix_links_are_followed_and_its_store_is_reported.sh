@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# Nothing that still names the store passes in silence.
+. "${0%/*}/../../support/case.sh"
+
+lay_out <<'END'
+cuda store/a-cuda
+file store/a-cuda/bin/nvcc.profile INCLUDES += "-I/nix/store/b-cudart/include"
+file store/a-cuda/lib/pkgconfig/cudart.pc cudaroot=/nix/store/b-cudart
+END
+echo 'int main(){}' | gcc -xc - -Wl,--dynamic-linker=/nix/store/c-glibc/lib/ld.so -o store/a-cuda/bin/ptxas
+farm store/a-cuda merged
+ok pack --cuda merged --dir t
+says 'nvcc.profile: it names absolute paths' 'cudart.pc names /nix/store/b-cudart' \
+    'needs /nix/store/c-glibc/lib/ld.so, which is not packed'
+lacks nix <t/cuda/bin/nvcc.profile
+id=$(id_of --cuda store/a-cuda)
+id_of --cuda merged | is "$id"

@@ -1,0 +1,84 @@
+# shellcheck shell=bash
+# Bazel workspaces, for the cases in tests/cases/bazel.
+
+# workspace DIR STANZA_FILE: examples/bazel, with the stanza pasted in.
+workspace() {
+    mkdir -p "$(dirname "$1")"
+    cp -r "$REPOSITORY/examples/bazel" "$1"
+    cat "$2" >>"$1/MODULE.bazel"
+}
+
+# to_workspace_file DIR NAME: turns a MODULE.bazel into a WORKSPACE, with the repository under that name.
+to_workspace_file() {
+    {
+        echo 'load("@bazel_tools//tools/build_defs/repo:http.bzl", "http_archive")'
+        sed -n '/^http_archive(/,$p' "$1/MODULE.bazel"
+    } >"$1/WORKSPACE"
+    rm "$1/MODULE.bazel"
+    sed -i "s/\"gpuroot\"/\"$2\"/; s|@gpuroot//|@$2//|" "$1/WORKSPACE" "$1/BUILD.bazel"
+}
+
+# relocatable_package ARCH: rdc/, with three libraries in a chain and device code that calls across them.
+relocatable_package() {
+    lay_out <<'END'
+file rdc/api/twice.h #ifdef __HIP__\n#include <hip/hip_runtime.h>\n#endif\n__device__ int twice(int);
+file rdc/twice.cu #include <twice.h>\n__device__ int twice(int x) { return FACTOR * x + OFFSET; }
+file rdc/use.cu #include <twice.h>\n__global__ void k(int *p) { *p = twice(FACTOR); }\nextern "C" void go(int *p) { k<<<1, 1>>>(p); }
+file rdc/main.c #include <math.h>\n#include <stdatomic.h>\nvoid go(int *);\nint main(int c, char **v) { if (c > 1) go(&c); return 0; }
+END
+    cat >rdc/BUILD <<END
+$(head -n 1 BUILD.bazel)
+gpu_library(name = "twice", srcs = ["twice.cu"], hdrs = ["api/twice.h"], includes = ["api"], defines = ["FACTOR=2"],
+            copts = ["-DOFFSET=0"], archs = ["$1"], rdc = True, device_link = False)
+gpu_library(name = "use", srcs = ["use.cu"], deps = [":twice"], archs = ["$1"], rdc = True)
+cc_binary(name = "main", srcs = ["main.c"], deps = [":use"])
+END
+}
+
+no_depfile_has_an_absolute_path() {
+    find -L bazel-bin/ -name '*.d' | wc -l | at_least 2
+    find -L bazel-bin/ -name '*.d' -exec cat {} + | lacks '(^| )/'
+}
+
+# Everything but glibc comes from the archive.
+loads_only_the_archives_libraries() {
+    ldd "$1" | awk '/=>/ && !/_solib_/ && $1 !~ /^lib(c|m|dl|rt|pthread)\.so/' | is_empty
+}
+
+# symlinked_root_is_explained MAJOR WORDING: a gcc toolchain names the toolkit through its link, and declares that same
+# spelling. Bazel refuses it, `audit` says why, and the archive builds.
+symlinked_root_is_explained() {
+    local tree
+    tree=$(shared_tree cuda)
+    clone "$tree/cuda" cuda-13.0
+    lay_out <<'END'
+link cuda -> cuda-13.0
+link cuda/targets/x86_64-linux/include -> ../../include
+file w/count.cc #include <cuda_runtime.h>\nint count() { int n = 0; cudaGetDeviceCount(&n); return n; }
+file w/op.cc #include "utils.h"
+file w/utils.h // not declared
+END
+    cd w || exit
+    sed "s|@INCLUDE@|$HERE/cuda/targets/x86_64-linux/include|" "$REPOSITORY/tests/fixtures/symlinked.bzl" >symlinked.bzl
+    cat "$REPOSITORY/examples/bazel/MODULE.bazel" "$tree.stanza" >MODULE.bazel
+    cat >BUILD.bazel <<'END'
+load(":symlinked.bzl", "symlinked_toolchain")
+symlinked_toolchain()
+cc_library(name = "before", srcs = ["count.cc"])
+cc_library(name = "after", srcs = ["count.cc"], deps = ["@gpuroot//:cudart"])
+cc_library(name = "careless", srcs = ["op.cc"])
+END
+    to_workspace_file . gpuroot
+
+    exits 1 offline-bazel "$1" build //:before --extra_toolchains=//:symlinked
+    says "$2"
+    said >log
+    exits 1 gpuroot audit log
+    says 'symlink: a second spelling through the symlink ' '/cuda -> ' /cuda-13.0
+    offline-bazel "$1" build //:after
+
+    exits 1 offline-bazel "$1" build //:careless --spawn_strategy=local
+    said >log
+    exits 1 gpuroot audit - <log
+    says project-header utils.h 'no sysroot fixes this' 'deps of //:careless'
+}

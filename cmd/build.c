@@ -1,10 +1,10 @@
-#include "build/build.h"
+#include "pipeline/build.h"
 
 #include "archive/pack.h"
-#include "build/report.h"
 #include "emit/stanza.h"
 #include "options.h"
 #include "output.h"
+#include "pipeline/report.h"
 
 static bool check_combination(const struct call *call, struct error *err)
 {

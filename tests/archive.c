@@ -2,8 +2,8 @@
 #include "support/support.h"
 
 #include "archive/pack.h"
-#include "build/build.h"
 #include "manifest/source.h"
+#include "pipeline/build.h"
 
 #include <sys/mman.h>
 

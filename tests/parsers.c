@@ -1,9 +1,9 @@
 /* The small parsers and path helpers, directly. */
-#include "audit/depfile.h"
+#include "base/depfile.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "resolve/script.h"
 #include "smoke/device_code.h"
+#include "toolchain/script.h"
 
 #include <criterion/criterion.h>
 

@@ -2,7 +2,7 @@
 #include "support/support.h"
 
 #include "base/path.h"
-#include "build/build.h"
+#include "pipeline/build.h"
 
 struct node {
     char *path, *content, *target;

@@ -4,7 +4,7 @@
 #include "archive/history.h"
 #include "base/work.h"
 #include "manifest/manifest.h"
-#include "resolve/plan.h"
+#include "plan/plan.h"
 
 /* Chosen by the sweep in docs/performance.md. */
 #define DEFAULT_LEVEL 1

@@ -1,12 +1,12 @@
 #include "audit/audit.h"
 
-#include "audit/depfile.h"
 #include "audit/log.h"
 #include "base/bounds.h"
+#include "base/depfile.h"
 #include "base/files.h"
 #include "base/text.h"
-#include "resolve/install.h"
-#include "resolve/walk.h"
+#include "root/install.h"
+#include "root/walk.h"
 
 struct auditor {
     const Manifest *manifest;

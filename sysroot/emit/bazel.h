@@ -1,7 +1,7 @@
 /* The tree as a Bazel repository. */
 #pragma once
 
-#include "resolve/plan.h"
+#include "plan/plan.h"
 
 /* Adds BUILD.bazel, MODULE.bazel, defs.bzl and what they load. */
 void emit_bazel(Plan *plan);

@@ -3,7 +3,7 @@
 #include "base/machine.h"
 #include "base/text.h"
 #include "emit/bazel.h"
-#include "resolve/script.h"
+#include "toolchain/script.h"
 
 void emit_text(Plan *plan, const char *path, const char *text, bool executable)
 {

@@ -1,7 +1,7 @@
 /* The files that gpuroot adds to a tree. They depend on the plan alone, and work from wherever the tree is. */
 #pragma once
 
-#include "resolve/plan.h"
+#include "plan/plan.h"
 
 #define WRAPPER_DIRECTORY "gpuroot/bin"
 #define HELPER_DIRECTORY "gpuroot/libexec"

@@ -3,7 +3,7 @@
 
 #include "archive/layout.h"
 #include "base/staging.h"
-#include "resolve/recipe.h"
+#include "recipe/recipe.h"
 
 #include <archive.h>
 #include <archive_entry.h>

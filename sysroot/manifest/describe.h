@@ -2,6 +2,6 @@
 #pragma once
 
 #include "manifest/manifest.h"
-#include "resolve/plan.h"
+#include "plan/plan.h"
 
 Manifest *manifest_describe(const Plan *plan, struct error *err);

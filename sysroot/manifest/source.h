@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/work.h"
-#include "resolve/plan.h"
+#include "plan/plan.h"
 
 #define PIECE_BYTES (16 * MIB)
 

@@ -4,7 +4,7 @@
 #include "base/work.h"
 #include "manifest/findings.h"
 #include "manifest/manifest.h"
-#include "resolve/plan.h"
+#include "plan/plan.h"
 
 enum scrutiny {
     CHECK_SIZES, /* names, kinds, modes and sizes */

@@ -1,7 +1,7 @@
 #include "base/machine.h"
 #include "base/text.h"
 #include "resolve/steps.h"
-#include "resolve/walk.h"
+#include "root/walk.h"
 
 struct closure {
     Plan *plan;

@@ -1,7 +1,7 @@
 #include "base/bounds.h"
 #include "base/text.h"
 #include "resolve/steps.h"
-#include "resolve/walk.h"
+#include "root/walk.h"
 
 static bool is_missing(const Plan *plan, const struct component *component, const char *place)
 {

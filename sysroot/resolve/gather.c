@@ -1,7 +1,7 @@
 #include "base/text.h"
-#include "resolve/install.h"
 #include "resolve/steps.h"
-#include "resolve/walk.h"
+#include "root/install.h"
+#include "root/walk.h"
 
 /* One `take` rule at work on one directory. */
 struct taking {

@@ -1,7 +1,7 @@
 #include "resolve/resolve.h"
 
-#include "resolve/install.h"
 #include "resolve/steps.h"
+#include "root/install.h"
 
 static bool load_recipes(Plan *plan, const GPtrArray *files, struct error *err)
 {

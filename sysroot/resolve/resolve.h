@@ -1,7 +1,7 @@
 /* Installs and recipes become a plan. Nothing else in gpuroot looks at an install. */
 #pragma once
 
-#include "resolve/plan.h"
+#include "plan/plan.h"
 
 /* Any list may be NULL. */
 struct request {

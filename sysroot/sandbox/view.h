@@ -3,7 +3,7 @@
 
 #include "base/process.h"
 #include "manifest/manifest.h"
-#include "resolve/plan.h"
+#include "plan/plan.h"
 
 enum access { ACCESS_READ, ACCESS_WRITE, ACCESS_DEVICE };
 

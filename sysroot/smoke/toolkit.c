@@ -1,4 +1,4 @@
-#include "audit/depfile.h"
+#include "base/depfile.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "emit/generated.h"

@@ -1,7 +1,7 @@
 /* One run of the smoke test: its sandbox, and the record of its checks. Private to this directory. */
 #pragma once
 
-#include "resolve/recipe.h"
+#include "recipe/recipe.h"
 #include "smoke/smoke.h"
 
 struct trial {

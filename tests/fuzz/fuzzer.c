@@ -1,10 +1,10 @@
 /* libFuzzer's entry for the parser that $PARSER names. Checksums are made right first, so that the fuzzer gets past
  * them. */
 #include "archive/delta.h"
-#include "audit/depfile.h"
 #include "audit/log.h"
-#include "resolve/script.h"
+#include "base/depfile.h"
 #include "smoke/device_code.h"
+#include "toolchain/script.h"
 
 static void put_u32(uint8_t *at, size_t value)
 {

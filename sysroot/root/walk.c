@@ -1,4 +1,4 @@
-#include "resolve/walk.h"
+#include "root/walk.h"
 
 #include "base/bounds.h"
 #include "base/machine.h"

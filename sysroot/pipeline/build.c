@@ -1,12 +1,12 @@
-#include "build/build.h"
+#include "pipeline/build.h"
 
 #include "archive/archive.h"
 #include "archive/pack.h"
 #include "base/staging.h"
-#include "build/report.h"
 #include "emit/generated.h"
 #include "manifest/describe.h"
 #include "manifest/source.h"
+#include "pipeline/report.h"
 #include "store/store.h"
 
 void built_clear(struct built *built)

@@ -1,7 +1,7 @@
 /* From what the user typed, or from nothing, to the roots of installs. */
 #pragma once
 
-#include "resolve/plan.h"
+#include "plan/plan.h"
 
 /* Adds the install that `given` names or lies in, and the installs that belong with it. */
 bool install_add(struct component *component, const char *given, struct error *err);

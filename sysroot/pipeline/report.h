@@ -1,7 +1,7 @@
 /* What stays outside the ID: where each file came from, the warnings and the smoke test's result. */
 #pragma once
 
-#include "build/build.h"
+#include "pipeline/build.h"
 
 /* {path, component, size, rule, source, real}: `source` as it was reached, and `real` where links lead elsewhere. */
 json_t *report_origin(const struct entry *entry);

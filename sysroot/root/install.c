@@ -1,8 +1,8 @@
-#include "resolve/install.h"
+#include "root/install.h"
 
 #include "base/machine.h"
 #include "base/text.h"
-#include "resolve/walk.h"
+#include "root/walk.h"
 
 #include <fnmatch.h>
 

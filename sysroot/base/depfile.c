@@ -1,4 +1,4 @@
-#include "audit/depfile.h"
+#include "base/depfile.h"
 
 static bool is_blank(char c)
 {

@@ -4,7 +4,7 @@
 #include "base/binary.h"
 #include "base/digest.h"
 #include "base/files.h"
-#include "resolve/recipe.h"
+#include "recipe/recipe.h"
 
 #define SYSTEM_LIBRARY_DIRECTORY "usr/lib/gpuroot"
 #define GENERATED_OWNER "gpuroot"

@@ -1,4 +1,4 @@
-#include "resolve/script.h"
+#include "toolchain/script.h"
 
 static size_t token_length(const char *at)
 {

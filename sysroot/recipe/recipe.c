@@ -1,4 +1,4 @@
-#include "resolve/recipe.h"
+#include "recipe/recipe.h"
 
 #include "base/bounds.h"
 #include "base/machine.h"

@@ -1,4 +1,4 @@
-#include "resolve/compiler.h"
+#include "toolchain/compiler.h"
 
 #include "base/files.h"
 #include "base/text.h"

@@ -2,7 +2,7 @@
  * looping links, links to an ancestor or to a system directory, special files, and names that are not UTF-8. */
 #pragma once
 
-#include "resolve/plan.h"
+#include "plan/plan.h"
 
 struct walk {
     Plan *plan;

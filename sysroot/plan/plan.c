@@ -1,4 +1,4 @@
-#include "resolve/plan.h"
+#include "plan/plan.h"
 
 #include "base/bounds.h"
 

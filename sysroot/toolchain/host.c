@@ -2,11 +2,11 @@
  * where it was, and the compiler finds its files from its own directory as it did before. */
 #include "base/machine.h"
 #include "base/text.h"
-#include "resolve/compiler.h"
-#include "resolve/install.h"
-#include "resolve/script.h"
 #include "resolve/steps.h"
-#include "resolve/walk.h"
+#include "root/install.h"
+#include "root/walk.h"
+#include "toolchain/compiler.h"
+#include "toolchain/script.h"
 
 struct packing {
     Plan *plan;

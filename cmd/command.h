@@ -5,6 +5,7 @@
 #include "base/work.h"
 
 struct call {
+    const struct subcommand *const *commands; /* all of them, in the order of --help, and then NULL */
     const struct subcommand *command;
     GPtrArray *arguments;
     GHashTable *options; /* name -> its values */
@@ -26,10 +27,6 @@ struct subcommand {
 extern const struct subcommand command_build, command_smoke, command_verify, command_unpack, command_run, command_env,
     command_inspect, command_diff, command_audit, command_sign, command_delta, command_patch, command_export,
     command_store, command_help;
-
-/* In the order of --help, and then NULL. */
-extern const struct subcommand *const subcommands[];
-const struct subcommand *subcommand_find(const char *name, struct error *err);
 
 static inline const char *argument(const struct call *call, guint index)
 {

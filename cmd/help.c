@@ -20,10 +20,10 @@ static void add_row(GString *text, const char *left, uint32_t column, const char
     g_string_append_printf(text, "%s\n", wrapped);
 }
 
-static char *overview(void)
+static char *overview(const struct call *call)
 {
     g_autoptr(GString) rows = g_string_new(NULL);
-    for (const struct subcommand *const *command = subcommands; *command; command++)
+    for (const struct subcommand *const *command = call->commands; *command; command++)
         add_row(rows, (*command)->name, 12, (*command)->summary);
     return text_template("overview.txt", LIST("commands", rows->str));
 }
@@ -68,10 +68,10 @@ static char *man_options(const struct subcommand *command)
     return g_string_free(page, FALSE);
 }
 
-static char *man_page(void)
+static char *man_page(const struct call *call)
 {
     g_autoptr(GString) sections = g_string_new(NULL);
-    for (const struct subcommand *const *command = subcommands; *command; command++) {
+    for (const struct subcommand *const *command = call->commands; *command; command++) {
         g_autofree char *title = g_strdup_printf("gpuroot %s %s", (*command)->name, (*command)->arguments);
         g_autofree char *options = man_options(*command);
         add_roff(sections, ".SS\n", title);
@@ -85,12 +85,12 @@ static char *man_page(void)
                          LIST("version", GPUROOT_VERSION, "commands", sections->str, "options", common));
 }
 
-static char *completion(void)
+static char *completion(const struct call *call)
 {
     g_autoptr(GString) names = g_string_new(NULL);
     g_autoptr(GString) by_command = g_string_new(NULL);
     g_autoptr(GPtrArray) choices = strings_new();
-    for (const struct subcommand *const *command = subcommands; *command; command++) {
+    for (const struct subcommand *const *command = call->commands; *command; command++) {
         g_string_append_printf(names, "%s ", (*command)->name);
         g_string_append_printf(by_command, " [%s]='", (*command)->name);
         g_autoptr(GPtrArray) options = options_of(*command);
@@ -117,16 +117,16 @@ static void show(const struct call *call, char *made)
 
 void help_show(const struct call *call, const struct subcommand *command)
 {
-    show(call, command ? command_page(command) : overview());
+    show(call, command ? command_page(command) : overview(call));
 }
 
 static bool run(struct call *call, struct error *err)
 {
-    const struct subcommand *command = argument(call, 0) ? subcommand_find(argument(call, 0), err) : NULL;
+    const struct subcommand *command = argument(call, 0) ? subcommand_find(call, argument(call, 0), err) : NULL;
     if (err->message)
         return false;
     if (option_flag(call, "man") || option_flag(call, "completion"))
-        show(call, option_flag(call, "man") ? man_page() : completion());
+        show(call, option_flag(call, "man") ? man_page(call) : completion(call));
     else
         help_show(call, command);
     return true;

@@ -6,25 +6,11 @@
 
 #include <signal.h>
 
-const struct subcommand *const subcommands[] = {
+static const struct subcommand *const subcommands[] = {
     &command_build, &command_smoke, &command_verify, &command_unpack, &command_run,   &command_env,    &command_inspect,
     &command_diff,  &command_audit, &command_sign,   &command_delta,  &command_patch, &command_export, &command_store,
     &command_help,  NULL,
 };
-
-const struct subcommand *subcommand_find(const char *name, struct error *err)
-{
-    g_autoptr(GPtrArray) names = strings_new();
-    for (const struct subcommand *const *command = subcommands; *command; command++) {
-        if (same((*command)->name, name))
-            return *command;
-        strings_add(names, (*command)->name);
-    }
-    const char *nearest = same(name, "pack") ? "build" : text_nearest(name, names);
-    (void)fail(err, NULL, "there is no command \"%s\"", name);
-    return null_after(nearest ? hint(err, "did you mean `gpuroot %s`?", nearest)
-                              : hint(err, "`gpuroot --help` lists the commands"));
-}
 
 /* Without SA_RESTART, so that a wait for a lock or a child ends and the work can be cleaned up. */
 static void catch_signals(void)
@@ -66,7 +52,7 @@ static bool dispatch(struct call *call, int argc, char **argv, struct error *err
         say("gpuroot " GPUROOT_VERSION);
         return true;
     }
-    if (!(call->command = at < argc ? subcommand_find(argv[at], err) : &command_help))
+    if (!(call->command = at < argc ? subcommand_find(call, argv[at], err) : &command_help))
         return false;
     if (at < argc)
         memmove(&argv[at], &argv[at + 1], (size_t)(argc-- - at) * sizeof *argv);
@@ -91,7 +77,7 @@ int main(int argc, char **argv)
     g_autoptr(GHashTable) options =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
     json_auto_t *result = json_object();
-    struct call call = {.arguments = arguments, .options = options, .result = result};
+    struct call call = {.commands = subcommands, .arguments = arguments, .options = options, .result = result};
     AUTO_ERROR struct error err = {0};
 
     /* Even an error in the options is JSON when that was asked for. */

@@ -49,6 +49,20 @@ static const struct option_spec specs[] = {
     {"help", 'h', NULL, ONCE, "show help"},
 };
 
+const struct subcommand *subcommand_find(const struct call *call, const char *name, struct error *err)
+{
+    g_autoptr(GPtrArray) names = strings_new();
+    for (const struct subcommand *const *command = call->commands; *command; command++) {
+        if (same((*command)->name, name))
+            return *command;
+        strings_add(names, (*command)->name);
+    }
+    const char *nearest = same(name, "pack") ? "build" : text_nearest(name, names);
+    (void)fail(err, NULL, "there is no command \"%s\"", name);
+    return null_after(nearest ? hint(err, "did you mean `gpuroot %s`?", nearest)
+                              : hint(err, "`gpuroot --help` lists the commands"));
+}
+
 GPtrArray *options_of(const struct subcommand *command)
 {
     GPtrArray *chosen = g_ptr_array_new();

@@ -19,6 +19,7 @@ struct option_spec {
     const char *help;
 };
 
+const struct subcommand *subcommand_find(const struct call *call, const char *name, struct error *err);
 /* The command's own options, then those that every command has. NULL gives the latter alone. */
 GPtrArray *options_of(const struct subcommand *command);
 bool options_parse(struct call *call, int argc, char **argv, struct error *err);

@@ -2,7 +2,6 @@
 
 #include "base/machine.h"
 #include "base/text.h"
-#include "emit/generated.h"
 #include "emit/stanza.h"
 
 struct repository {
@@ -296,10 +295,10 @@ static void add_rules(Plan *plan, json_t *languages)
     g_autofree char *tree =
         g_strdup_printf("\"\"\"What the rules need to know about this tree.\"\"\"\n\nTREE = %s\n", facts);
     g_autofree char *module = bazel_module(NULL);
-    emit_text(plan, "gpuroot/bazel/tree.bzl", tree, false);
-    emit_text(plan, "gpuroot/bazel/BUILD.bazel", "", false);
-    emit_text(plan, "MODULE.bazel", module, false);
-    emit_text(plan, "WORKSPACE", "", false);
+    plan_add_generated(plan, "gpuroot/bazel/tree.bzl", tree, false);
+    plan_add_generated(plan, "gpuroot/bazel/BUILD.bazel", "", false);
+    plan_add_generated(plan, "MODULE.bazel", module, false);
+    plan_add_generated(plan, "WORKSPACE", "", false);
 
     /* A template, then its place. */
     const char *const *copies =
@@ -308,7 +307,7 @@ static void add_rules(Plan *plan, json_t *languages)
              "rules_cc.bzl", "gpuroot/bazel/rules_cc/cc.bzl", "api.BUILD.in", "gpuroot/bazel/builtin/BUILD.bazel",
              "api.BUILD.in", "gpuroot/bazel/rules_cc/BUILD.bazel");
     for (; *copies; copies += 2)
-        emit_text(plan, copies[1], text_embedded(copies[0]), false);
+        plan_add_generated(plan, copies[1], text_embedded(copies[0]), false);
     EACH_STRING (package, host ? LIST("builtin", "rules_cc") : NULL) {
         EACH_STRING (tool, LIST("cc", "ar", "ld", "nm", "objcopy", "objdump", "strip")) {
             g_autofree char *wrapper = path_join(WRAPPER_DIRECTORY, tool);
@@ -342,6 +341,6 @@ void emit_bazel(Plan *plan)
     add_shared_libraries(&repository);
     if (plan->host)
         add_host(&repository);
-    emit_text(plan, "BUILD.bazel", build->str, false);
+    plan_add_generated(plan, "BUILD.bazel", build->str, false);
     add_rules(plan, languages);
 }

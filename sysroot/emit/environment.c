@@ -1,7 +1,8 @@
 #include "emit/environment.h"
 
+#include "base/places.h"
 #include "base/text.h"
-#include "emit/generated.h"
+#include "recipe/recipe.h"
 
 static void set_path(json_t *variables, const char *name, const char *root, const char *path)
 {

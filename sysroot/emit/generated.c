@@ -5,11 +5,6 @@
 #include "emit/bazel.h"
 #include "toolchain/script.h"
 
-void emit_text(Plan *plan, const char *path, const char *text, bool executable)
-{
-    plan_add_text(plan, plan_add_component(plan, GENERATED_OWNER, NULL), path, text, executable, "written by gpuroot");
-}
-
 static void add_wrapper(Plan *plan, const char *directory, const char *name, const char *template, const char *program,
                         const char *arguments)
 {
@@ -18,7 +13,7 @@ static void add_wrapper(Plan *plan, const char *directory, const char *name, con
     g_autofree char *libc = text_shell_word(plan->host ? plan->host->libc_directory : "");
     g_autofree char *text =
         text_fill(template, LIST("program", word, "arguments", arguments, "loader", &MACHINE_LOADER[1], "libc", libc));
-    emit_text(plan, path, text, true);
+    plan_add_generated(plan, path, text, true);
 }
 
 /* Appends `option` joined to a path of the tree, which the script finds under $root. */
@@ -56,7 +51,7 @@ static void add_drivers(Plan *plan)
 
     g_autofree char *for_clang = driver_arguments(host, true, NULL);
     g_autofree char *flags = text_template("host-flags.sh", LIST("arguments", for_clang));
-    emit_text(plan, HELPER_DIRECTORY "/host-flags.sh", flags, false);
+    plan_add_generated(plan, HELPER_DIRECTORY "/host-flags.sh", flags, false);
 }
 
 static void add_tools(Plan *plan, const GPtrArray *library_path)
@@ -88,7 +83,7 @@ static void add_link_overrides(Plan *plan)
         g_autoptr(GString) rooted = g_string_new(NULL);
         g_ptr_array_unref(script_inputs(text ? text : "", rooted));
         g_autofree char *path = path_join(HELPER_DIRECTORY, path_name(script));
-        emit_text(plan, path, rooted->str, false);
+        plan_add_generated(plan, path, rooted->str, false);
     }
 
     /* Where an install brought a later libstdc++ than the compiler's, its libraries need that one's symbols. */
@@ -140,6 +135,6 @@ void emit_generated(Plan *plan)
     g_autofree char *names = strings_join(directories, " ");
     g_autofree char *libc = libc_link_directory(plan);
     g_autofree char *cmake = text_template("toolchain.cmake", LIST("directories", names, "libc_directory", libc));
-    emit_text(plan, CMAKE_TOOLCHAIN, cmake, false);
+    plan_add_generated(plan, CMAKE_TOOLCHAIN, cmake, false);
     emit_bazel(plan);
 }

@@ -312,6 +312,11 @@ struct entry *plan_add_text(Plan *plan, struct component *component, const char 
     return insert(plan, &model, path);
 }
 
+void plan_add_generated(Plan *plan, const char *path, const char *text, bool executable)
+{
+    plan_add_text(plan, plan_add_component(plan, GENERATED_OWNER, NULL), path, text, executable, "written by gpuroot");
+}
+
 void plan_remove(Plan *plan, const struct entry *entry)
 {
     g_hash_table_remove(plan->entries, entry->path);

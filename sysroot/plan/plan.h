@@ -4,10 +4,8 @@
 #include "base/binary.h"
 #include "base/digest.h"
 #include "base/files.h"
+#include "base/places.h"
 #include "recipe/recipe.h"
-
-#define SYSTEM_LIBRARY_DIRECTORY "usr/lib/gpuroot"
-#define GENERATED_OWNER "gpuroot"
 
 struct install {
     char *root; /* as the user would spell it */
@@ -116,4 +114,6 @@ struct entry *plan_add_name(Plan *plan, const struct entry *entry, const char *p
 /* Adds generated text, replacing whatever had that path. */
 struct entry *plan_add_text(Plan *plan, struct component *component, const char *path, const char *text,
                             bool executable, const char *reason);
+/* The same for a file that belongs to gpuroot alone. */
+void plan_add_generated(Plan *plan, const char *path, const char *text, bool executable);
 void plan_remove(Plan *plan, const struct entry *entry);

@@ -1,7 +1,7 @@
 #include "base/depfile.h"
 #include "base/files.h"
+#include "base/places.h"
 #include "base/text.h"
-#include "emit/generated.h"
 #include "smoke/device_code.h"
 #include "smoke/trial.h"
 

@@ -83,6 +83,7 @@ bool store_collect(GPtrArray *trees, uint64_t max_age, uint64_t max_size, struct
         g_autofree char *directory = store_path(name);
         staging_sweep(directory);
     }
-    share_forget_unused();
+    g_autofree char *objects = store_path("objects");
+    share_forget_unused(objects);
     return true;
 }

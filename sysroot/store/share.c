@@ -1,6 +1,7 @@
 #include "store/share.h"
 
-#include "store/store.h"
+#include "base/files.h"
+#include "base/path.h"
 
 #include <stdio.h>
 
@@ -46,9 +47,8 @@ static bool share_task(void *data, size_t index, uint32_t worker, struct error *
     return true;
 }
 
-bool share_files(const char *root, const Manifest *manifest, struct work *work, struct error *err)
+bool share_files(const char *objects, const char *root, const Manifest *manifest, struct work *work, struct error *err)
 {
-    g_autofree char *objects = store_path("objects");
     g_autoptr(GHashTable) by_content = g_hash_table_new(file_content_hash, file_content_equal);
     g_autoptr(GPtrArray) contents = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     for (struct file *file = manifest->files; file < manifest->files + manifest->count; file++) {
@@ -65,9 +65,8 @@ bool share_files(const char *root, const Manifest *manifest, struct work *work, 
         && work_run(work, contents->len, share_task, &(struct sharing){root, objects, contents}, err);
 }
 
-void share_forget_unused(void)
+void share_forget_unused(const char *objects)
 {
-    g_autofree char *objects = store_path("objects");
     g_autoptr(GPtrArray) paths = path_glob(objects, "*");
     EACH (const char, path, paths) {
         struct stat status;

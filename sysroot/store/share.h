@@ -5,7 +5,7 @@
 #include "base/work.h"
 #include "manifest/manifest.h"
 
-/* `root` is a verified tree that is not yet in use. */
-bool share_files(const char *root, const Manifest *manifest, struct work *work, struct error *err);
+/* `objects` is the directory of shared files, and `root` is a verified tree that is not yet in use. */
+bool share_files(const char *objects, const char *root, const Manifest *manifest, struct work *work, struct error *err);
 /* Forgets the contents that no tree has any longer. */
-void share_forget_unused(void);
+void share_forget_unused(const char *objects);

@@ -121,8 +121,9 @@ static bool check_archive_once(const Archive *archive, struct work *work, struct
 static bool unpack_into_store(const Archive *archive, const char *root, struct work *work, struct error *err)
 {
     AUTO_STAGING struct staging staging = {0};
+    g_autofree char *objects = store_path("objects");
     if (!staging_begin_for(&staging, root, err) || !archive_unpack(archive, staging.path, true, work, err)
-        || !share_files(staging.path, archive->manifest, work, err))
+        || !share_files(objects, staging.path, archive->manifest, work, err))
         return false;
     g_autofree char *aside = path_join(staging.directory, "replaced");
     if (rename(root, aside) != 0 && errno != ENOENT)

@@ -1,0 +1,12 @@
+/* The places in a tree that are gpuroot's own (docs/format.md). */
+#pragma once
+
+#define WRAPPER_DIRECTORY "gpuroot/bin"
+#define HELPER_DIRECTORY "gpuroot/libexec"
+#define CMAKE_TOOLCHAIN "gpuroot/toolchain.cmake"
+#define SYSTEM_LIBRARY_DIRECTORY "usr/lib/gpuroot"
+
+/* The components that come from no recipe. */
+#define GENERATED_OWNER "gpuroot"
+#define HOST_OWNER "host"
+#define SYSTEM_OWNER "system"

@@ -55,7 +55,8 @@ bool staging_begin(struct staging *staging, const char *parent, struct error *er
         bool made = g_mkdir_with_parents(absolute, 0777) == 0 && g_mkdtemp(directory);
         int lock = made ? lock_directory(directory) : -1;
         if (lock >= 0) {
-            *staging = (struct staging){g_strdup(directory), path_join(directory, "output"), lock, g_strdup(existing)};
+            *staging = (struct staging){g_strdup(directory), path_join(directory, "output"), lock,
+                                        .existing = g_strdup(existing)};
             return true;
         }
         if (tries == 100 || (errno != EAGAIN && errno != ENOENT && errno != ESTALE)) {
@@ -80,7 +81,7 @@ static bool flush(const char *path, bool whole_file_system)
     return fd >= 0 && (whole_file_system ? syncfs(fd) : fsync(fd)) == 0;
 }
 
-bool staging_flush(const struct staging *staging, const char *final, struct error *err)
+bool staging_flush(struct staging *staging, const char *final, struct error *err)
 {
     struct stat status;
     bool tree = is_directory(staging->path);
@@ -88,12 +89,13 @@ bool staging_flush(const struct staging *staging, const char *final, struct erro
         return fail(err, final, "cannot write %s: something other than a %s has that name", final,
                     tree ? "directory" : "regular file")
             || hint(err, "choose another name");
-    return flush(staging->path, tree) || fail_errno(err, final, "cannot write %s", final);
+    staging->flushed = flush(staging->path, tree);
+    return staging->flushed || fail_errno(err, final, "cannot write %s", final);
 }
 
 bool staging_commit(struct staging *staging, const char *final, struct error *err)
 {
-    if (!staging_flush(staging, final, err))
+    if (!staging->flushed && !staging_flush(staging, final, err))
         return false;
     if (rename(staging->path, final) != 0)
         return fail_errno(err, final, "cannot write %s", final);

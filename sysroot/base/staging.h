@@ -10,6 +10,7 @@ struct staging {
     char *directory;
     char *path; /* the file or directory to make; it does not exist yet */
     int lock;
+    bool flushed;
     char *existing; /* the directories below this one were made for the output */
 };
 
@@ -18,8 +19,8 @@ bool staging_begin(struct staging *staging, const char *parent, struct error *er
 /* Starts an output beside `final`. */
 bool staging_begin_for(struct staging *staging, const char *final, struct error *err);
 /* Flushes `staging->path` to the disk, and checks that it can become `final`. */
-bool staging_flush(const struct staging *staging, const char *final, struct error *err);
-/* The same, and then renames it. */
+bool staging_flush(struct staging *staging, const char *final, struct error *err);
+/* Renames it, after flushing it if that has not been done. */
 bool staging_commit(struct staging *staging, const char *final, struct error *err);
 /* Removes whatever was not committed, with the directories that were made for it. */
 void staging_clear(struct staging *staging);

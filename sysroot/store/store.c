@@ -1,5 +1,6 @@
 #include "store/store.h"
 
+#include "base/bounds.h"
 #include "base/cache.h"
 #include "base/lock.h"
 #include "base/staging.h"
@@ -64,12 +65,20 @@ static bool lock_tree(int lock, off_t byte, enum lock_mode mode, const char *roo
     return true;
 }
 
-static bool check_tree(const char *root, const struct digest *id, enum scrutiny scrutiny, struct work *work,
-                       struct error *err)
+/* Gives `*manifest` that of a sound tree. Where it holds one already, the tree's own need only have its hash. */
+static bool check_tree(const char *root, const struct digest *id, Manifest **manifest, enum scrutiny scrutiny,
+                       struct work *work, struct error *err)
 {
-    g_autoptr(Manifest) manifest = manifest_read(root, err);
-    return manifest && (digest_equal(&manifest->id, id) || fault(err, root, "the manifest of %s was changed", root))
-        && tree_check(root, manifest, scrutiny, work, NULL, err);
+    g_autofree char *path = path_join(root, MANIFEST_NAME);
+    g_autoptr(GBytes) bytes = file_read(path, MAX_MANIFEST_BYTES, err);
+    if (!bytes)
+        return false;
+    struct digest actual = digest_of_bytes(bytes);
+    if (!digest_equal(&actual, id))
+        return fault(err, root, "the manifest of %s was changed", root);
+    if (!*manifest)
+        *manifest = manifest_parse(bytes, root, err);
+    return *manifest && tree_check(root, *manifest, scrutiny, work, NULL, err);
 }
 
 /* Which archive a tree was last checked against, and what that file looked like then. */
@@ -146,24 +155,41 @@ static bool renew(const struct digest *id, const Archive *archive, const char *r
     return hint(err, "restore it with `gpuroot unpack ARCHIVE`");
 }
 
-bool store_acquire(const struct digest *id, const Archive *archive, enum scrutiny scrutiny, struct work *work,
-                   int *lock, struct error *err)
+static bool hold(const struct digest *id, const Archive *archive, Manifest **manifest, enum scrutiny scrutiny,
+                 struct work *work, int *lock, struct error *err)
 {
     g_autofree char *root = store_tree_path(id);
-    if ((*lock = store_open_lock(id, err)) < 0 || !lock_tree(*lock, BYTE_IN_USE, LOCK_SHARED, root, err))
+    *lock = store_open_lock(id, err);
+    if (*lock < 0 || !lock_tree(*lock, BYTE_IN_USE, LOCK_SHARED, root, err))
         return false;
     (void)futimens(*lock, NULL);
 
     AUTO_ERROR struct error why = {0};
-    if (!check_tree(root, id, scrutiny, work, &why)) {
-        if (!work_may_continue(err) || !lock_tree(*lock, BYTE_CHANGING, LOCK_EXCLUSIVE, root, err))
-            return false;
-        /* Whoever held the lock before us may have done the work. */
-        error_clear(&why);
-        bool sound = check_tree(root, id, scrutiny, work, &why) || renew(id, archive, root, &why, work, err);
-        lock_byte(*lock, BYTE_CHANGING, LOCK_RELEASE, false);
-        if (!sound)
-            return false;
-    }
-    return !archive || check_archive_once(archive, work, err);
+    if (check_tree(root, id, manifest, scrutiny, work, &why))
+        return true;
+    if (!work_may_continue(err) || !lock_tree(*lock, BYTE_CHANGING, LOCK_EXCLUSIVE, root, err))
+        return false;
+    /* Whoever held the lock before us may have done the work. */
+    error_clear(&why);
+    bool sound = check_tree(root, id, manifest, scrutiny, work, &why) || renew(id, archive, root, &why, work, err);
+    lock_byte(*lock, BYTE_CHANGING, LOCK_RELEASE, false);
+    return sound;
+}
+
+bool store_acquire(const Archive *archive, enum scrutiny scrutiny, struct work *work, int *lock, struct error *err)
+{
+    Manifest *manifest = archive->manifest;
+    return hold(&manifest->id, archive, &manifest, scrutiny, work, lock, err) && check_archive_once(archive, work, err);
+}
+
+Manifest *store_acquire_by_id(const struct digest *id, enum scrutiny scrutiny, struct work *work, int *lock,
+                              struct error *err)
+{
+    g_autoptr(Manifest) manifest = NULL;
+    if (!hold(id, NULL, &manifest, scrutiny, work, lock, err))
+        return NULL;
+    if (manifest)
+        return g_steal_pointer(&manifest);
+    g_autofree char *root = store_tree_path(id); /* its manifest too had to be restored */
+    return manifest_read(root, err);
 }

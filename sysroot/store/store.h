@@ -19,7 +19,9 @@ int store_open_lock(const struct digest *id, struct error *err);
 /* The ID of the one tree that starts with `prefix`. */
 bool store_find(const char *prefix, struct digest *id, struct error *err);
 
-/* Makes sure that the store has a sound tree of `id`, unpacking `archive` if it has not. With no `archive`, the one
- * that the tree came from is used if it is needed and still there. `*lock` keeps the tree in use until it is closed. */
-bool store_acquire(const struct digest *id, const Archive *archive, enum scrutiny scrutiny, struct work *work,
-                   int *lock, struct error *err);
+/* Makes sure that the store has a sound tree of `archive`. `*lock` keeps the tree in use until it is closed. */
+bool store_acquire(const Archive *archive, enum scrutiny scrutiny, struct work *work, int *lock, struct error *err);
+/* The same for a tree that the store has had, giving its manifest. The archive that it came from is used if it is
+ * needed and still there. */
+Manifest *store_acquire_by_id(const struct digest *id, enum scrutiny scrutiny, struct work *work, int *lock,
+                              struct error *err);

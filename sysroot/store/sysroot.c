@@ -37,10 +37,11 @@ Sysroot *sysroot_open(const char *given, struct error *err)
 
 static bool prepare(Sysroot *sysroot, enum scrutiny scrutiny, struct work *work, struct error *err)
 {
-    /* The store comes first, since it may have to restore the manifest too. */
-    if (sysroot->stored)
-        return store_acquire(&sysroot->stored_id, NULL, scrutiny, work, &sysroot->lock, err)
-            && read_manifest(sysroot, err);
+    if (sysroot->stored) {
+        sysroot->own_manifest = store_acquire_by_id(&sysroot->stored_id, scrutiny, work, &sysroot->lock, err);
+        sysroot->manifest = sysroot->own_manifest;
+        return sysroot->manifest != NULL;
+    }
     if (!read_manifest(sysroot, err))
         return false;
     /* Other tools, and --link hard, leave a tree with other times. */
@@ -48,7 +49,7 @@ static bool prepare(Sysroot *sysroot, enum scrutiny scrutiny, struct work *work,
         return tree_check(sysroot->root, sysroot->manifest, scrutiny == CHECK_TIMES ? CHECK_SIZES : scrutiny, work,
                           NULL, err);
     sysroot->root = store_tree_path(&sysroot->manifest->id);
-    return store_acquire(&sysroot->manifest->id, sysroot->archive, scrutiny, work, &sysroot->lock, err);
+    return store_acquire(sysroot->archive, scrutiny, work, &sysroot->lock, err);
 }
 
 Sysroot *sysroot_use(const char *given, enum scrutiny scrutiny, struct work *work, struct error *err)

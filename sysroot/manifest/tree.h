@@ -1,10 +1,11 @@
-/* Trees on the disk: checking one against its manifest, and making one straight from a plan. */
+/* Trees on the disk: checking one against its manifest, and making its directories. */
 #pragma once
 
+#include "base/files.h"
+#include "base/path.h"
 #include "base/work.h"
 #include "manifest/findings.h"
 #include "manifest/manifest.h"
-#include "plan/plan.h"
 
 enum scrutiny {
     CHECK_SIZES, /* names, kinds, modes and sizes */
@@ -17,10 +18,3 @@ bool tree_check(const char *root, const Manifest *manifest, enum scrutiny scruti
                 struct findings *findings, struct error *err);
 /* Makes `root` and every directory of the manifest in it. */
 bool tree_create_directories(const char *root, const Manifest *manifest, struct error *err);
-
-struct placed {
-    uint64_t linked, copied;
-};
-/* Writes the plan's files under `root`. With `link`, as hardlinks of the sources where that is allowed and the mode
- * is right. Names of one source become hardlinks of each other. */
-bool tree_place(const Plan *plan, const char *root, bool link, struct placed *placed, struct error *err);

@@ -1,5 +1,5 @@
 #include "emit/generated.h"
-#include "manifest/tree.h"
+#include "pipeline/place.h"
 #include "resolve/resolve.h"
 #include "sandbox/view.h"
 

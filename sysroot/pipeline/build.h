@@ -4,6 +4,7 @@
 #include "archive/history.h"
 #include "manifest/tree.h"
 #include "manifest/trust.h"
+#include "pipeline/place.h"
 #include "resolve/resolve.h"
 #include "smoke/smoke.h"
 

@@ -5,6 +5,13 @@ GPtrArray *strings_new(void)
     return g_ptr_array_new_null_terminated(1, g_free, TRUE);
 }
 
+GPtrArray *strings_of(const char *const *texts)
+{
+    GPtrArray *list = strings_new();
+    strings_add_all(list, texts);
+    return list;
+}
+
 void strings_add(GPtrArray *list, const char *text)
 {
     g_ptr_array_add(list, g_strdup(text));
@@ -47,6 +54,16 @@ void strings_sort(GPtrArray *list)
     g_ptr_array_sort(list, compare_strings);
 }
 
+static int compare_versions(const void *a, const void *b)
+{
+    return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
+void strings_sort_by_version(GPtrArray *list)
+{
+    g_ptr_array_sort(list, compare_versions);
+}
+
 char *strings_join(const GPtrArray *list, const char *separator)
 {
     return g_strjoinv(separator, (char **)list->pdata);
@@ -64,7 +81,8 @@ char *strings_summary(const GPtrArray *list, guint most)
 
 const char *const *strings_vector(const GPtrArray *list)
 {
-    return (const char *const *)list->pdata;
+    static const char *const none[] = {NULL};
+    return list ? (const char *const *)list->pdata : none;
 }
 
 GHashTable *string_set_new(void)

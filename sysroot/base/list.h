@@ -4,6 +4,7 @@
 #include "base/base.h"
 
 GPtrArray *strings_new(void);
+GPtrArray *strings_of(const char *const *texts);
 void strings_add(GPtrArray *list, const char *text);
 void strings_addf(GPtrArray *list, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void strings_add_all(GPtrArray *list, const char *const *texts);
@@ -12,10 +13,12 @@ bool strings_add_once(GPtrArray *list, const char *text);
 bool strings_contain(const GPtrArray *list, const char *text);
 /* Sorts bytewise. */
 void strings_sort(GPtrArray *list);
+/* So that "a9" comes before "a10". */
+void strings_sort_by_version(GPtrArray *list);
 char *strings_join(const GPtrArray *list, const char *separator);
 /* "a, b, c and 7 more" */
 char *strings_summary(const GPtrArray *list, guint most);
-/* The list as a NULL-terminated vector, valid until the list changes. */
+/* The list as a NULL-terminated vector, valid until the list changes. No list is an empty one. */
 const char *const *strings_vector(const GPtrArray *list);
 
 /* A set that owns its strings, and its members in bytewise order. */

@@ -108,6 +108,11 @@ bool patterns_reach(const GPtrArray *patterns, const char *directory)
     return false;
 }
 
+bool patterns_admit(const GPtrArray *patterns, const char *path, bool directory)
+{
+    return directory ? patterns_reach(patterns, path) : patterns_match(patterns, path);
+}
+
 void patterns_add(GPtrArray *patterns, const char *pattern)
 {
     const size_t most_patterns = 4096; /* each pair of braces multiplies */
@@ -124,11 +129,6 @@ void patterns_add(GPtrArray *patterns, const char *pattern)
     }
 }
 
-static int compare_versions(const void *a, const void *b)
-{
-    return strverscmp(*(char *const *)a, *(char *const *)b);
-}
-
 GPtrArray *path_glob(const char *directory, const char *pattern)
 {
     g_autoptr(GString) whole = g_string_new(NULL);
@@ -143,7 +143,7 @@ GPtrArray *path_glob(const char *directory, const char *pattern)
     if (glob(whole->str, GLOB_BRACE | GLOB_NOSORT, NULL, &found) == 0)
         strings_add_all(paths, (const char *const *)found.gl_pathv);
     globfree(&found);
-    g_ptr_array_sort(paths, compare_versions);
+    strings_sort_by_version(paths);
     return paths;
 }
 

@@ -21,6 +21,8 @@ const char *path_objection(const char *path);
 bool patterns_match(const GPtrArray *patterns, const char *path);
 /* Whether something below `directory` could match. */
 bool patterns_reach(const GPtrArray *patterns, const char *directory);
+/* The one for a directory, and the other for a file. */
+bool patterns_admit(const GPtrArray *patterns, const char *path, bool directory);
 /* Adds `pattern` to the list, once for each alternative of each {a,b} in it. */
 void patterns_add(GPtrArray *patterns, const char *pattern);
 

@@ -1,0 +1,13 @@
+/* Warnings in the order in which they arose, each once. */
+#pragma once
+
+#include "base/list.h"
+
+typedef struct warnings {
+    GPtrArray *texts;
+    GHashTable *known;
+} Warnings;
+
+Warnings *warnings_new(void);
+void warnings_free(Warnings *warnings);
+void warnings_add(Warnings *warnings, const char *format, ...) G_GNUC_PRINTF(2, 3);

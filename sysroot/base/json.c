@@ -59,3 +59,19 @@ json_t *json_read(const char *path, uint64_t limit, struct error *err)
                                   "after the last item"));
     return value;
 }
+
+json_t *json_embedded(const char *name)
+{
+    json_error_t why;
+    json_t *value = json_loads(text_embedded(name), JSON_REJECT_DUPLICATES, &why);
+    if (!value)
+        g_error("built-in %s:%d: %s", name, why.line, why.text);
+    return value;
+}
+
+char *json_escaped(const char *text)
+{
+    json_auto_t *value = json_text(text);
+    g_autofree char *quoted = json_dumps(value, JSON_ENCODE_ANY);
+    return g_strndup(quoted + 1, strlen(quoted) - 2);
+}

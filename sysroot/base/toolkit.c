@@ -1,0 +1,71 @@
+#include "base/toolkit.h"
+
+#include "base/text.h"
+
+static GPtrArray *read_environment(const struct reader *reader, const json_t *section)
+{
+    json_t *object = json_object_get(section, "environment");
+    if (object && !json_is_object(object))
+        reader_complain(reader, "environment", "must be an object in braces");
+    GPtrArray *variables = reader_own(reader, variables_new());
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
+        const char *name = json_object_iter_key(at);
+        if (!text_matches(name, "\\A[A-Za-z_]\\w*\\z"))
+            reader_complain(reader, name, "cannot be the name of an environment variable");
+        variables_set(variables, name, read_text(reader, object, name, REQUIRED));
+    }
+    return variables;
+}
+
+const struct toolkit *toolkit_read(const struct reader *reader, json_t *section)
+{
+    if (!section)
+        return NULL;
+    reader_check_keys(
+        reader, section, "toolkit",
+        "language compiler runtime targets default_targets device_libraries driver_libraries driver_loaded "
+        "driver_directories devices environment prefix_library_directories xla");
+    const struct toolkit toolkit = {
+        .language = read_text(reader, section, "language", REQUIRED),
+        .compiler = read_place(reader, section, "compiler", REQUIRED),
+        .runtime = read_text(reader, section, "runtime", REQUIRED),
+        .targets = read_regex(reader, section, "targets", REQUIRED),
+        .default_targets = read_patterns(reader, section, "default_targets"),
+        .device_libraries = read_places(reader, section, "device_libraries"),
+        .driver_libraries = read_patterns(reader, section, "driver_libraries"),
+        .driver_loaded = read_patterns(reader, section, "driver_loaded"),
+        .driver_directories = read_patterns(reader, section, "driver_directories"),
+        .devices = read_patterns(reader, section, "devices"),
+        .environment = read_environment(reader, section),
+        .prefix_library_directories = read_places(reader, section, "prefix_library_directories"),
+        .xla = read_patterns(reader, section, "xla"),
+    };
+    if (toolkit.default_targets->len == 0)
+        reader_complain(reader, "default_targets", "is missing");
+    EACH (const char, device, toolkit.devices)
+        if (!g_str_has_prefix(device, "/dev/") || strstr(device, ".."))
+            reader_complain(reader, "devices", "must hold paths in /dev");
+    return reader_keep(reader, &toolkit, sizeof toolkit);
+}
+
+const struct proof *proof_read(const struct reader *reader, json_t *section)
+{
+    if (!section)
+        return NULL;
+    reader_check_keys(
+        reader, section, "smoke",
+        "probe probe_flags runtime_flags target_flags try_flags compile_flags link_flags program run flags");
+    const struct proof proof = {
+        .probe = read_text(reader, section, "probe", OPTIONAL),
+        .probe_flags = read_texts(reader, section, "probe_flags"),
+        .runtime_flags = read_texts(reader, section, "runtime_flags"),
+        .target_flags = read_texts(reader, section, "target_flags"),
+        .try_flags = read_texts(reader, section, "try_flags"),
+        .compile_flags = read_texts(reader, section, "compile_flags"),
+        .link_flags = read_texts(reader, section, "link_flags"),
+        .program = read_text(reader, section, "program", OPTIONAL),
+        .run = read_text(reader, section, "run", OPTIONAL),
+        .flags = read_texts(reader, section, "flags"),
+    };
+    return reader_keep(reader, &proof, sizeof proof);
+}

@@ -1,0 +1,40 @@
+/* What a recipe says about a GPU toolkit and about proving a component, and what a manifest repeats, so that nothing
+ * after the archive needs the recipe. docs/recipes.md explains each key. */
+#pragma once
+
+#include "base/reader.h"
+#include "base/variables.h"
+
+struct toolkit {
+    const char *language; /* cuda or hip */
+    const char *compiler; /* its wrapper's name */
+    const char *runtime;  /* the library that every program needs */
+    const char *targets;  /* a regular expression for their names */
+    GPtrArray *default_targets;
+    GPtrArray *device_libraries;
+
+    GPtrArray *driver_libraries; /* never packed */
+    GPtrArray *driver_loaded;    /* passed into the sandbox */
+    GPtrArray *driver_directories, *devices;
+
+    GPtrArray *environment; /* struct variable; @root@ is the tree */
+    GPtrArray *prefix_library_directories;
+    GPtrArray *xla; /* places that XLA's build reads */
+};
+
+/* How the smoke test proves a component. Programs are named as in smoke/programs. */
+struct proof {
+    /* A toolkit's. */
+    const char *probe; /* lists the GPUs */
+    GPtrArray *probe_flags, *runtime_flags;
+    GPtrArray *target_flags, *try_flags, *compile_flags, *link_flags;
+
+    /* That of a component which lives with a toolkit. */
+    const char *program;
+    const char *run; /* what the program does when it is given a GPU; may be NULL */
+    GPtrArray *flags;
+};
+
+/* Each gives NULL for no section. */
+const struct toolkit *toolkit_read(const struct reader *reader, json_t *section);
+const struct proof *proof_read(const struct reader *reader, json_t *section);

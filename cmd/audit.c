@@ -1,6 +1,6 @@
-#include "audit/audit.h"
 #include "options.h"
 #include "output.h"
+#include "pipeline/survey.h"
 #include "store/sysroot.h"
 
 /* Hundreds of headers usually have one explanation, which is given once. */
@@ -38,7 +38,7 @@ static bool run(struct call *call, struct error *err)
         return false;
     g_autofree char *root =
         !sysroot ? NULL : (sysroot->root ? g_strdup(sysroot->root) : store_tree_path(&sysroot->manifest->id));
-    json_t *findings = audit(call->arguments, sysroot ? sysroot->manifest : NULL, root, err);
+    json_t *findings = survey_and_audit(call->arguments, sysroot ? sysroot->manifest : NULL, root, err);
     if (!findings)
         return false;
     result_set(call, "findings", findings);

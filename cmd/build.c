@@ -19,16 +19,19 @@ static bool check_combination(const struct call *call, struct error *err)
 static Plan *make_plan(const struct call *call, struct error *err)
 {
     g_autoptr(GPtrArray) installs = strings_new();
-    EACH_STRING (name, LIST("cuda", "rocm", "nccl", "cudnn", "rccl", "add"))
-        EACH_STRING (value, option_flag(call, name) ? strings_vector(option_list(call, name)) : NULL)
-            g_ptr_array_add(installs, same(name, "add") ? g_strdup(value) : g_strconcat(name, "=", value, NULL));
-    const struct request request = {installs,
-                                    option_list(call, "recipe"),
-                                    option_list(call, "only"),
-                                    option_list(call, "without"),
-                                    option_list(call, "only-arch"),
-                                    option_text(call, "host-cxx"),
-                                    option_flag(call, "no-host")};
+    EACH_STRING (name, LIST("cuda", "rocm", "nccl", "cudnn", "rccl"))
+        EACH_STRING (directory, strings_vector(option_list(call, name)))
+            strings_addf(installs, "%s=%s", name, directory);
+    strings_add_all(installs, strings_vector(option_list(call, "add")));
+    const struct request request = {
+        .installs = installs,
+        .recipes = option_list(call, "recipe"),
+        .only = option_list(call, "only"),
+        .without = option_list(call, "without"),
+        .only_arch = option_list(call, "only-arch"),
+        .host_cxx = option_text(call, "host-cxx"),
+        .no_host = option_flag(call, "no-host"),
+    };
     return build_plan(&request, err);
 }
 
@@ -36,12 +39,12 @@ static Plan *make_plan(const struct call *call, struct error *err)
 static void show_warnings(const struct call *call, const Plan *plan, guint *shown)
 {
     guint most = option_flag(call, "verbose") ? G_MAXUINT : *shown + 20;
-    for (; *shown < plan->warnings->len && *shown < most; ++*shown)
-        warn("%s", (const char *)plan->warnings->pdata[*shown]);
-    if (*shown < plan->warnings->len)
-        warn("and %u more; -v shows them all", plan->warnings->len - *shown);
-    *shown = plan->warnings->len;
-    result_set(call, "warnings", json_of_strings(plan->warnings));
+    for (; *shown < plan->warnings->texts->len && *shown < most; ++*shown)
+        warn("%s", (const char *)plan->warnings->texts->pdata[*shown]);
+    if (*shown < plan->warnings->texts->len)
+        warn("and %u more; -v shows them all", plan->warnings->texts->len - *shown);
+    *shown = plan->warnings->texts->len;
+    result_set(call, "warnings", json_of_strings(plan->warnings->texts));
 }
 
 /* `wanted` is a path in the tree, as the sandbox spells it or not, or in the install. */
@@ -94,7 +97,7 @@ static void show_plan(const struct call *call, const Plan *plan)
         g_autofree char *title = component_title(component);
         const struct install *install = component->installs->len ? component->installs->pdata[0] : NULL;
         say("%-16s %6u files %9s%s%s", title, entries->len, format_size(size).text, install ? "  from " : "",
-            install ? install->root : "");
+            install ? install->directory : "");
     }
 }
 
@@ -159,10 +162,10 @@ static bool run(struct call *call, struct error *err)
     const struct smoke_options smoke = options_smoke(call);
     const struct trust trust = options_trust(call);
     if (!check_combination(call, err) || !option_number(call, "level", 1, MAX_LEVEL, &level, err)
-        || !smoke_validate(&smoke, err) || !trust_validate(&trust, err))
+        || !trust_validate(&trust, err))
         return false;
     g_autoptr(Plan) plan = make_plan(call, err);
-    if (!plan)
+    if (!plan || !build_check_targets(plan, smoke.targets, err))
         return false;
     guint shown = 0;
     EACH (const char, text, plan->notes)

@@ -1,6 +1,7 @@
 #include "options.h"
 
 #include "base/text.h"
+#include "pipeline/borrow.h"
 
 #include <getopt.h>
 
@@ -200,12 +201,24 @@ struct trust options_trust(const struct call *call)
     return (struct trust){option_text(call, "expect"), option_text(call, "key"), option_text(call, "signature")};
 }
 
-struct smoke_options options_smoke(const struct call *call)
+struct sandbox_options options_sandbox(const struct call *call)
 {
-    struct smoke_options options = {option_list(call, "arch"), option_flag(call, "require-gpu"), SANDBOX_AUTO,
-                                    option_text(call, "host-cxx")};
+    struct sandbox_options options = {
+        .kind = SANDBOX_AUTO,
+        .binds = option_list(call, "bind"),
+        .passed = option_list(call, "env"),
+        .host_cxx = option_text(call, "host-cxx"),
+        .borrow = borrow_host,
+    };
     for (enum sandbox_kind kind = SANDBOX_AUTO; kind <= SANDBOX_NONE; kind++)
         if (same(sandbox_kind_names[kind], option_text(call, "sandbox")))
-            options.sandbox = kind;
+            options.kind = kind;
     return options;
+}
+
+struct smoke_options options_smoke(const struct call *call)
+{
+    return (struct smoke_options){.targets = option_list(call, "arch"),
+                                  .require_gpu = option_flag(call, "require-gpu"),
+                                  .sandbox = options_sandbox(call)};
 }

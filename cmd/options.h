@@ -34,4 +34,5 @@ bool option_number(const struct call *call, const char *name, uint64_t least, ui
                    struct error *err);
 
 struct trust options_trust(const struct call *call);
+struct sandbox_options options_sandbox(const struct call *call);
 struct smoke_options options_smoke(const struct call *call);

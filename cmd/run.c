@@ -7,8 +7,8 @@ static bool run(struct call *call, struct error *err)
     g_autoptr(Sysroot) sysroot = sysroot_use(argument(call, 0), CHECK_TIMES, &call->work, err);
     if (!sysroot)
         return false;
-    const struct sandbox_options options = {options_smoke(call).sandbox, ".", option_list(call, "bind"),
-                                            option_list(call, "env"), option_text(call, "host-cxx")};
+    struct sandbox_options options = options_sandbox(call);
+    options.work = ".";
     g_autoptr(Sandbox) sandbox = sandbox_open(sysroot->root, sysroot->manifest, &options, err);
     if (!sandbox)
         return false;

@@ -6,8 +6,7 @@ static bool run(struct call *call, struct error *err)
 {
     const struct smoke_options options = options_smoke(call);
     result_set(call, "machine", json_text(g_get_host_name()));
-    g_autoptr(Sysroot) sysroot =
-        smoke_validate(&options, err) ? sysroot_use(argument(call, 0), CHECK_BYTES, &call->work, err) : NULL;
+    g_autoptr(Sysroot) sysroot = sysroot_use(argument(call, 0), CHECK_BYTES, &call->work, err);
     if (!sysroot)
         return false;
     bool passed = smoke_run(sysroot->root, sysroot->manifest, &options, &call->work, call->result, err);

@@ -4,14 +4,14 @@
 #include "base/bounds.h"
 #include "base/depfile.h"
 #include "base/files.h"
+#include "base/path.h"
+#include "base/platform.h"
 #include "base/text.h"
-#include "root/install.h"
-#include "root/walk.h"
 
 struct auditor {
     const Manifest *manifest;
     const char *root;
-    GPtrArray *recipes;
+    const GPtrArray *vendors;
     GPtrArray *links;      /* usual spellings of toolkit roots on this machine that are symlinks */
     GHashTable *spellings; /* top directories in the input, such as /opt/rocm and /opt/rocm-5.7.1 */
     GHashTable *reported;
@@ -26,7 +26,7 @@ static char *first_link_in(const char *path)
         end += 1 + strcspn(end + 1, "/");
         g_autofree char *start = g_strndup(path, (size_t)(end - path));
         g_autofree char *real = g_file_test(start, G_FILE_TEST_IS_SYMLINK) ? path_real(start) : NULL;
-        if (real && !is_system_directory(real))
+        if (real && !is_system_directory(platform_here(), real))
             return g_strdup_printf("%s -> %s", start, real);
     }
     return NULL;
@@ -47,7 +47,7 @@ static char *link_leading_to(struct auditor *auditor, const char *path)
     }
     EACH (const char, link, auditor->links) {
         g_autofree char *real = path_real(link);
-        if (real && path_below(path, real) && !is_system_directory(real) && !path_below(link, real))
+        if (real && path_below(path, real) && !is_system_directory(platform_here(), real) && !path_below(link, real))
             return g_strdup_printf("%s -> %s", link, real);
     }
     return NULL;
@@ -63,12 +63,29 @@ static char *other_spelling_of(const struct auditor *auditor, const char *path)
         : NULL;
 }
 
+/* The component that has a header at this place: one of the sysroot's toolkits, or else any vendor's. */
+static const char *owner_of(const struct auditor *auditor, const char *place)
+{
+    for (guint i = 0; auditor->manifest && i < auditor->manifest->installed->len; i++) {
+        const struct description *component = auditor->manifest->installed->pdata[i];
+        g_autofree char *path = path_join(component->directory, place);
+        const struct file *file = manifest_find(auditor->manifest, path);
+        if (file && same(file->component, component->name) && (component->toolkit || component->inside))
+            return component->name;
+    }
+    EACH (const struct vendor, vendor, auditor->vendors)
+        if (patterns_match(vendor->places, place))
+            return vendor->name;
+    return NULL;
+}
+
 static const char *toolkit_of(const struct auditor *auditor, const char *path)
 {
     const char *include = strstr(path, "/include/");
-    EACH (const Recipe, recipe, auditor->recipes)
-        if (include && patterns_match(recipe->names, include + 1) && !strstr(path, "/c++/"))
-            return recipe->name;
+    bool may_be_a_toolkits = include && !strstr(path, "/c++/");
+    const char *name = may_be_a_toolkits ? owner_of(auditor, include + 1) : NULL;
+    if (name)
+        return name;
     if (!g_regex_match(auditor->toolkit_path, path, 0, NULL))
         return NULL;
     return strcasestr(path, "rocm") ? "rocm" : "cuda";
@@ -223,10 +240,10 @@ static bool audit_file(struct auditor *auditor, const char *file, struct error *
     return true;
 }
 
-json_t *audit(const GPtrArray *files, const Manifest *manifest, const char *root, struct error *err)
+json_t *audit(const GPtrArray *files, const Manifest *manifest, const char *root, const struct survey *survey,
+              struct error *err)
 {
-    g_autoptr(GPtrArray) recipes = recipes_built_in();
-    g_autoptr(GPtrArray) links = strings_new();
+    g_autoptr(GPtrArray) links = strings_of(strings_vector(survey->links));
     g_autoptr(GHashTable) spellings = string_set_new();
     g_autoptr(GHashTable) reported = string_set_new();
     g_autoptr(GRegex) toolkit_path = g_regex_new("^/(?:opt|usr|nix/store)/(?:[^/]+/)*?[^/]*(?:cuda|rocm|hpc_sdk)[^/]*/"
@@ -235,15 +252,9 @@ json_t *audit(const GPtrArray *files, const Manifest *manifest, const char *root
     g_autoptr(GRegex) host_path = g_regex_new("^/usr/(?:local/)?(?:include|lib)|/lib(?:64)?/(?:gcc|clang)/|/include/"
                                               "c\\+\\+/|/sysroot/usr/include/|^/nix/store/[^/]*(?:glibc|gcc)",
                                               G_REGEX_RAW, 0, NULL);
-    EACH (const Recipe, recipe, recipes) {
-        g_autoptr(GPtrArray) found = install_discover(recipe);
-        for (guint i = 0; i < found->len; i += 2)
-            if (g_file_test(found->pdata[i], G_FILE_TEST_IS_SYMLINK))
-                strings_add(links, found->pdata[i]);
-    }
-
     json_auto_t *findings = json_array();
-    struct auditor auditor = {manifest, root, recipes, links, spellings, reported, toolkit_path, host_path, findings};
+    struct auditor auditor = {manifest, root,         survey->vendors, links,   spellings,
+                              reported, toolkit_path, host_path,       findings};
     EACH (const char, file, files)
         if (!audit_file(&auditor, file, err))
             return NULL;

@@ -1,19 +1,22 @@
 #include "base/binary.h"
 
 #include "base/files.h"
-#include "base/machine.h"
 
 #include <gelf.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Elf, elf_end)
 
-static Elf *open_elf(const char *path, int *fd)
+static int open_quietly(const char *path)
 {
     AUTO_ERROR struct error ignored = {0};
     struct stat status;
-    *fd = file_open(path, &status, &ignored);
+    return file_open(path, &status, &ignored);
+}
+
+static Elf *begin_elf(int fd)
+{
     elf_version(EV_CURRENT);
-    Elf *elf = *fd < 0 ? NULL : elf_begin(*fd, ELF_C_READ, NULL);
+    Elf *elf = fd < 0 ? NULL : elf_begin(fd, ELF_C_READ, NULL);
     if (elf && elf_kind(elf) != ELF_K_ELF)
         g_clear_pointer(&elf, elf_end);
     return elf;
@@ -56,17 +59,16 @@ static void read_dynamic(Elf *elf, Elf_Scn *section, size_t strings, Binary *bin
     }
 }
 
-Binary *binary_read(const char *path)
+Binary *binary_read_from(int fd)
 {
-    AUTO_CLOSE int fd = -1;
-    g_autoptr(Elf) elf = open_elf(path, &fd);
+    g_autoptr(Elf) elf = begin_elf(fd);
     GElf_Ehdr header;
     if (!elf || !gelf_getehdr(elf, &header))
         return NULL;
 
     Binary *binary = g_new0(Binary, 1);
     binary->machine = header.e_machine;
-    binary->native = header.e_machine == MACHINE_ELF && header.e_ident[EI_CLASS] == ELFCLASS64;
+    binary->wide = header.e_ident[EI_CLASS] == ELFCLASS64;
     binary->needed = strings_new();
     binary->search_path = strings_new();
     read_interpreter(elf, binary);
@@ -76,6 +78,17 @@ Binary *binary_read(const char *path)
             read_dynamic(elf, section, about.sh_link, binary);
     binary->program |= header.e_type == ET_EXEC || (binary->interpreter && !binary->soname);
     return binary;
+}
+
+Binary *binary_read(const char *path)
+{
+    AUTO_CLOSE int fd = open_quietly(path);
+    return binary_read_from(fd);
+}
+
+bool binary_is_for(const Binary *binary, const struct platform *platform)
+{
+    return binary && binary->wide && binary->machine == platform->elf_machine;
 }
 
 void binary_free(Binary *binary)
@@ -104,8 +117,8 @@ static char *find_version(const char *data, size_t size, const char *prefix)
 
 char *binary_find_version(const char *path, const char *prefix)
 {
-    AUTO_CLOSE int fd = -1;
-    g_autoptr(Elf) elf = open_elf(path, &fd);
+    AUTO_CLOSE int fd = open_quietly(path);
+    g_autoptr(Elf) elf = begin_elf(fd);
     size_t names;
     if (!elf || elf_getshdrstrndx(elf, &names) != 0)
         return NULL;

@@ -1,11 +1,11 @@
 /* What an ELF file asks of the dynamic loader. */
 #pragma once
 
-#include "base/list.h"
+#include "base/platform.h"
 
 typedef struct binary {
     uint16_t machine;
-    bool native;       /* for the machine that gpuroot runs on */
+    bool wide;         /* 64-bit */
     bool program;      /* as opposed to a library or an object */
     char *interpreter; /* may be NULL */
     char *soname;      /* may be NULL */
@@ -16,6 +16,9 @@ typedef struct binary {
 
 /* NULL if `path` is not a readable ELF file. */
 Binary *binary_read(const char *path);
+Binary *binary_read_from(int fd);
+/* False for NULL. */
+bool binary_is_for(const Binary *binary, const struct platform *platform);
 void binary_free(Binary *binary);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Binary, binary_free)
 

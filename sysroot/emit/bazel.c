@@ -1,6 +1,5 @@
 #include "emit/bazel.h"
 
-#include "base/machine.h"
 #include "base/text.h"
 #include "emit/stanza.h"
 
@@ -108,7 +107,8 @@ static void add_host(const struct repository *repository)
         bool wrapper = path_below(path, WRAPPER_DIRECTORY) || path_below(path, HELPER_DIRECTORY);
         if (!wrapper && (!same(entry->component->name, "host") || path_below(path, "licenses") || same(path, "bin/sh")))
             continue;
-        bool starts_programs = path_below(path, host->libc_directory) || same(path, &MACHINE_LOADER[1]);
+        bool starts_programs =
+            path_below(path, host->libc_directory) || same(path, repository->plan->platform->loader + 1);
         bool program = strings_contain(host->tools, path) || same(path, host->cc) || same(path, host->cxx);
         if (same(path_name(path), "crtbegin.o")) /* by which clang recognises the gcc whose headers it uses */
             strings_add(compiling, path);
@@ -224,21 +224,20 @@ static void add_library(const struct repository *repository, const struct compon
 static void add_compiler(const struct repository *repository, const struct component *component,
                          const struct library *library)
 {
-    const json_t *toolkit = component->recipe->toolkit;
-    const char *runtime = json_get_text(toolkit, "runtime"), *language = json_get_text(toolkit, "language");
-    const char *wrapper = json_get_text(toolkit, "compiler");
-    g_autofree char *program = path_join(WRAPPER_DIRECTORY, wrapper ? wrapper : "");
-    if (!language || !runtime || !g_hash_table_contains(repository->targets, runtime)
-        || !plan_find(repository->plan, program))
+    const struct toolkit *toolkit = component->recipe->toolkit;
+    if (!toolkit)
+        return;
+    const char *runtime = toolkit->runtime, *language = toolkit->language;
+    g_autofree char *program = path_join(WRAPPER_DIRECTORY, toolkit->compiler);
+    if (!g_hash_table_contains(repository->targets, runtime) || !plan_find(repository->plan, program))
         return;
 
     g_autoptr(GPtrArray) files = strings_new();
     g_autoptr(GPtrArray) for_linking = strings_new();
-    g_autoptr(GPtrArray) device_libraries = recipe_patterns(toolkit, "device_libraries");
     EACH (const struct entry, entry, repository->entries) {
         if (entry->library == library && !entry->alias)
             strings_add(files, entry->path);
-        else if (entry->component == component && patterns_match(device_libraries, entry_place(entry)))
+        else if (entry->component == component && patterns_match(toolkit->device_libraries, entry_place(entry)))
             strings_add(for_linking, entry->path);
     }
     add_loaded(repository->plan, files);
@@ -248,13 +247,12 @@ static void add_compiler(const struct repository *repository, const struct compo
         strings_add(for_linking, ":host_linker_files");
     }
 
-    g_autoptr(GPtrArray) archs = recipe_patterns(toolkit, "default_targets");
     g_autofree char *quoted_program = starlark(json_string(program));
     g_autofree char *quoted_language = starlark(json_string(language));
     begin_rule(repository, "gpu_compiler", library->name, "");
     g_string_append_printf(repository->build, "    language = %s,\n    program = %s,\n", quoted_language,
                            quoted_program);
-    add_list(repository, "archs", archs);
+    add_list(repository, "archs", toolkit->default_targets);
     add_list(repository, "files", files);
     add_list(repository, "device_link_files", for_linking);
     g_string_append(repository->build, ")\n");
@@ -290,7 +288,7 @@ static void add_rules(Plan *plan, json_t *languages)
 {
     const struct toolchain *host = plan->host;
     g_autofree char *facts = starlark(json_pack(
-        "{s:s, s:s, s:o, s:O}", "cpu", MACHINE_CPU, "compiler", !host ? "" : (host->clang ? "clang" : "gcc"),
+        "{s:s, s:s, s:o, s:O}", "cpu", plan->platform->cpu, "compiler", !host ? "" : (host->clang ? "clang" : "gcc"),
         "includes", host ? json_of_strings(host->include_directories) : json_array(), "languages", languages));
     g_autofree char *tree =
         g_strdup_printf("\"\"\"What the rules need to know about this tree.\"\"\"\n\nTREE = %s\n", facts);

@@ -1,8 +1,8 @@
 #include "emit/environment.h"
 
+#include "base/path.h"
 #include "base/places.h"
 #include "base/text.h"
-#include "recipe/recipe.h"
 
 static void set_path(json_t *variables, const char *name, const char *root, const char *path)
 {
@@ -20,40 +20,34 @@ static void set_search_path(json_t *variables, const char *name, const char *roo
         json_object_set_new(variables, name, json_text(value));
 }
 
-static void set_toolkit(json_t *variables, const Manifest *manifest, const Recipe *recipe, const char *root,
+static void set_toolkit(json_t *variables, const Manifest *manifest, const struct toolkit *toolkit, const char *root,
                         bool has_host)
 {
-    g_autofree char *compiler = path_join(WRAPPER_DIRECTORY, json_get_text(recipe->toolkit, "compiler"));
+    g_autofree char *compiler = path_join(WRAPPER_DIRECTORY, toolkit->compiler);
     if (!manifest_find(manifest, compiler))
         return;
-    json_t *templates = json_object_get(recipe->toolkit, "environment");
-    for (void *at = json_object_iter(templates); at; at = json_object_iter_next(templates, at)) {
-        const char *template = json_string_value(json_object_iter_value(at));
-        g_autofree char *value = text_fill(template, LIST("root", root));
-        if (has_host || !g_str_has_suffix(template, "/c++"))
-            json_object_set_new(variables, json_object_iter_key(at), json_text(value));
+    EACH (const struct variable, template, toolkit->environment) {
+        g_autofree char *value = text_fill(template->value, LIST("root", root));
+        if (has_host || !g_str_has_suffix(template->value, "/c++"))
+            json_object_set_new(variables, template->name, json_text(value));
     }
 }
 
 json_t *environment_for(const Manifest *manifest, const char *root, bool has_host)
 {
     json_t *variables = json_pack("{s:o}", "GPUROOT", json_text(*root ? root : "/"));
-    g_autoptr(GPtrArray) recipes = recipes_built_in();
-    g_autoptr(GPtrArray) installed = manifest_installed(manifest);
     g_autoptr(GPtrArray) programs = strings_new();
     strings_add(programs, WRAPPER_DIRECTORY);
-    EACH (const json_t, component, installed) {
-        const char *directory = json_get_text(component, "directory");
-        g_autoptr(GPtrArray) exports = strings_of_json(json_object_get(component, "exports"));
-        EACH (const char, name, exports)
+    EACH (const struct description, component, manifest->installed) {
+        const char *directory = component->directory;
+        EACH (const char, name, component->exports)
             if (text_matches(name, "\\A[A-Za-z_]\\w*\\z"))
                 set_path(variables, name, root, directory);
         g_autofree char *bin = path_join(directory, "bin");
         if (g_hash_table_contains(manifest->directories, bin))
             strings_add_once(programs, bin);
-        const Recipe *recipe = recipes_find(recipes, json_get_text(component, "name"));
-        if (recipe && recipe->toolkit)
-            set_toolkit(variables, manifest, recipe, root, has_host);
+        if (component->toolkit)
+            set_toolkit(variables, manifest, component->toolkit, root, has_host);
     }
     if (has_host) {
         set_path(variables, "CC", root, WRAPPER_DIRECTORY "/cc");
@@ -84,12 +78,12 @@ char *environment_script(json_t *variables)
 GPtrArray *environment_xla_gaps(const Manifest *manifest)
 {
     GPtrArray *gaps = strings_new();
-    g_autoptr(GPtrArray) recipes = recipes_built_in();
-    EACH (const Recipe, recipe, recipes) {
-        g_autoptr(GPtrArray) wanted = recipe_patterns(recipe->toolkit, "xla");
-        EACH_STRING (place, manifest_component(manifest, recipe->name) ? strings_vector(wanted) : NULL) {
+    EACH (const struct description, component, manifest->installed) {
+        if (!component->toolkit)
+            continue;
+        EACH (const char, place, component->toolkit->xla) {
             g_autofree char *path =
-                g_str_has_prefix(place, "../") ? g_strdup(place + 3) : path_join(recipe->directory, place);
+                g_str_has_prefix(place, "../") ? g_strdup(place + 3) : path_join(component->directory, place);
             if (!manifest_find(manifest, path))
                 strings_add(gaps, path);
         }

@@ -1,6 +1,5 @@
 #include "emit/generated.h"
 
-#include "base/machine.h"
 #include "base/text.h"
 #include "emit/bazel.h"
 #include "toolchain/script.h"
@@ -11,8 +10,8 @@ static void add_wrapper(Plan *plan, const char *directory, const char *name, con
     g_autofree char *path = path_join(directory, name);
     g_autofree char *word = text_shell_word(program);
     g_autofree char *libc = text_shell_word(plan->host ? plan->host->libc_directory : "");
-    g_autofree char *text =
-        text_fill(template, LIST("program", word, "arguments", arguments, "loader", &MACHINE_LOADER[1], "libc", libc));
+    g_autofree char *text = text_fill(
+        template, LIST("program", word, "arguments", arguments, "loader", plan->platform->loader + 1, "libc", libc));
     plan_add_generated(plan, path, text, true);
 }
 
@@ -79,7 +78,7 @@ static void add_link_overrides(Plan *plan)
     /* ld puts a script's absolute paths under the sysroot only if the script really lies there. In Bazel's sandbox
      * it is a symlink to somewhere else, and the machine's libc would be linked. */
     EACH (const char, script, plan->host->scripts) {
-        g_autofree char *text = entry_peek(plan_find(plan, script));
+        g_autofree char *text = entry_peek(plan, plan_find(plan, script));
         g_autoptr(GString) rooted = g_string_new(NULL);
         g_ptr_array_unref(script_inputs(text ? text : "", rooted));
         g_autofree char *path = path_join(HELPER_DIRECTORY, path_name(script));

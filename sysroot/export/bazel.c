@@ -29,8 +29,8 @@ static char *module_version(const Manifest *manifest)
 {
     g_autofree char *stem = manifest_stem(manifest);
     g_autofree char *numbers = text_find(stem, "-(\\d+(?:\\.\\d+)*)");
-    g_autoptr(GPtrArray) installed = manifest_installed(manifest);
-    return g_strdup_printf("%s-g%.12s", numbers && installed->len ? numbers : "0", digest_hex(&manifest->id).text);
+    return g_strdup_printf("%s-g%.12s", numbers && manifest->installed->len ? numbers : "0",
+                           digest_hex(&manifest->id).text);
 }
 
 static bool add_version(const char *module, const char *version, struct error *err)

@@ -2,8 +2,8 @@
 #include "export/export.h"
 
 #include "archive/layout.h"
+#include "base/path.h"
 #include "base/staging.h"
-#include "recipe/recipe.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -20,40 +20,39 @@ static void place(GHashTable *files, const char *directory, const char *name, co
 
 /* The toolkit and the components that may live inside it, with their licences, and the system's libraries that they
  * load put where their programs' RUNPATH looks. */
-static void add_component(GHashTable *files, const Manifest *manifest, const Recipe *toolkit, const json_t *component)
+static void add_component(GHashTable *files, const Manifest *manifest, const struct toolkit *toolkit,
+                          const struct description *component)
 {
-    const char *name = json_get_text(component, "name");
     for (const struct file *file = manifest->files; file < manifest->files + manifest->count; file++) {
-        const char *rest = path_below(file->path, json_get_text(component, "directory"));
+        const char *rest = path_below(file->path, component->directory);
         if (rest)
             place(files, "", rest, file);
-        else if (same(file->component, name) && path_below(file->path, "licenses"))
+        else if (same(file->component, component->name) && path_below(file->path, "licenses"))
             place(files, "share", file->path, file);
     }
-    g_autoptr(GPtrArray) libraries = strings_of_json(json_object_get(component, "system_libraries"));
-    g_autoptr(GPtrArray) directories = recipe_patterns(toolkit->toolkit, "prefix_library_directories");
-    EACH (const char, directory, directories)
-        EACH (const char, library, libraries)
+    EACH (const char, directory, toolkit->prefix_library_directories)
+        EACH (const char, library, component->system_libraries)
             place(files, directory, path_name(library), manifest_find(manifest, library));
 }
 
 static bool choose_files(GHashTable *files, const Archive *archive, struct error *err)
 {
-    g_autoptr(GPtrArray) recipes = recipes_built_in();
-    g_autoptr(GPtrArray) installed = manifest_installed(archive->manifest);
-    const Recipe *toolkit = NULL;
-    EACH (const json_t, component, installed) {
-        const Recipe *recipe = recipes_find(recipes, json_get_text(component, "name"));
-        if (recipe && recipe->toolkit && toolkit)
+    const Manifest *manifest = archive->manifest;
+    const struct description *toolkit = NULL;
+    EACH (const struct description, component, manifest->installed) {
+        if (component->toolkit && toolkit)
             return fail(err, archive->path, "%s holds both %s and %s, and a prefix is one toolkit", archive->path,
-                        toolkit->name, recipe->name)
+                        toolkit->name, component->name)
                 || hint(err, "build an archive of each");
-        if (recipe && recipe->toolkit)
-            toolkit = recipe;
-        if (recipe && toolkit && (recipe == toolkit || same(recipe->inside, toolkit->name)))
-            add_component(files, archive->manifest, toolkit, component);
+        if (component->toolkit)
+            toolkit = component;
     }
-    return toolkit || fail(err, archive->path, "%s holds neither CUDA nor ROCm", archive->path);
+    if (!toolkit)
+        return fail(err, archive->path, "%s holds neither CUDA nor ROCm", archive->path);
+    EACH (const struct description, component, manifest->installed)
+        if (description_belongs(component, toolkit))
+            add_component(files, manifest, toolkit->toolkit, component);
+    return true;
 }
 
 static bool write_content(Writer *tar, const char *source, uint64_t size, struct work *work, struct error *err)

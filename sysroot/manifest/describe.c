@@ -1,7 +1,6 @@
 #include "manifest/describe.h"
 
 #include "base/bounds.h"
-#include "base/machine.h"
 
 /* The files of the system that the component's binaries load, directly or not. */
 static GPtrArray *system_libraries(const Plan *plan, const GPtrArray *entries)
@@ -10,7 +9,7 @@ static GPtrArray *system_libraries(const Plan *plan, const GPtrArray *entries)
     g_autoptr(GPtrArray) queue = g_ptr_array_new();
     g_ptr_array_extend(queue, (GPtrArray *)entries, NULL, NULL);
     EACH (const struct entry, entry, queue)
-        EACH_STRING (path, entry->needs ? strings_vector(entry->needs) : NULL)
+        EACH_STRING (path, strings_vector(entry->needs))
             if (path_below(path, SYSTEM_LIBRARY_DIRECTORY) && strings_add_once(paths, path))
                 g_ptr_array_add(queue, plan_find(plan, path));
     strings_sort(paths);
@@ -85,7 +84,8 @@ static json_t *describe_tree(const Plan *plan, const GPtrArray *entries)
     return json_pack("{s:b, s:o, s:[ssss], s:[], s:i, s:s*, s:o, s:o, s:s, s:o*}", "closed", host != NULL, "components",
                      components, "directories", "dev", "proc", "tmp", "work", "files", "format", MANIFEST_FORMAT,
                      "glibc", host && *host->glibc ? host->glibc : NULL, "library_path", json_of_strings(library_path),
-                     "order", order, "platform", MACHINE_PLATFORM, "toolchain", host ? describe_toolchain(host) : NULL);
+                     "order", order, "platform", plan->platform->name, "toolchain",
+                     host ? describe_toolchain(host) : NULL);
 }
 
 static int append_dumped(const char *data, size_t size, void *text)

@@ -104,11 +104,20 @@ static bool check_description(const Manifest *manifest, const char *origin, stru
         if (!text_matches(json_get_text(component, "name"), "\\A\\w[\\w.-]*\\z")
             || !text_matches(json_get_text(component, "version"), "\\A[\\w.+-]*\\z"))
             return damaged(err, origin, "a component", "lacks a plain name or version");
-        EACH_STRING (key, LIST("directory", "licenses", "include_directories", "system_libraries"))
+        EACH_STRING (key,
+                     LIST("directory", "licenses", "include_directories", "library_directories", "system_libraries"))
             if (!check_paths(component, key, origin, err))
                 return false;
     }
     return check_paths(manifest->document, "library_path", origin, err);
+}
+
+static bool read_installed(Manifest *manifest, const char *origin, struct error *err)
+{
+    AUTO_ERROR struct error why = {0};
+    const struct reader reader = {"a component", "", false, manifest->owned, &why};
+    manifest->installed = descriptions_read(&reader, manifest->document);
+    return !why.message || damaged(err, origin, "in", why.message);
 }
 
 Manifest *manifest_parse(GBytes *bytes, const char *origin, struct error *err)
@@ -137,8 +146,10 @@ Manifest *manifest_parse(GBytes *bytes, const char *origin, struct error *err)
     manifest->empty = strings_of_json(json_object_get(document, "directories"));
     manifest->directories = string_set_new();
     manifest->strings = g_string_chunk_new(64 * KIB);
-    return parse_tree(manifest, origin, err) && check_description(manifest, origin, err) ? g_steal_pointer(&manifest)
-                                                                                         : NULL;
+    manifest->owned = reader_owned_new();
+    bool valid = parse_tree(manifest, origin, err) && check_description(manifest, origin, err)
+        && read_installed(manifest, origin, err);
+    return valid ? g_steal_pointer(&manifest) : NULL;
 }
 
 Manifest *manifest_read(const char *root, struct error *err)
@@ -158,6 +169,7 @@ void manifest_free(Manifest *manifest)
     g_free(manifest->files);
     g_ptr_array_unref(manifest->empty);
     g_hash_table_unref(manifest->directories);
+    g_ptr_array_unref(manifest->owned);
     g_string_chunk_free(manifest->strings);
     g_free(manifest);
 }
@@ -186,18 +198,6 @@ json_t *manifest_component(const Manifest *manifest, const char *name)
     return NULL;
 }
 
-GPtrArray *manifest_installed(const Manifest *manifest)
-{
-    GPtrArray *installed = g_ptr_array_new();
-    g_autoptr(GPtrArray) order = strings_of_json(json_object_get(manifest->document, "order"));
-    EACH (const char, name, order) {
-        json_t *component = manifest_component(manifest, name);
-        if (json_get_text(component, "directory"))
-            g_ptr_array_add(installed, component);
-    }
-    return installed;
-}
-
 bool manifest_is_closed(const Manifest *manifest)
 {
     return json_is_true(json_object_get(manifest->document, "closed"));
@@ -206,11 +206,8 @@ bool manifest_is_closed(const Manifest *manifest)
 char *manifest_title(const Manifest *manifest)
 {
     g_autoptr(GPtrArray) words = strings_new();
-    g_autoptr(GPtrArray) installed = manifest_installed(manifest);
-    EACH (const json_t, component, installed) {
-        const char *version = json_get_text(component, "version");
-        strings_addf(words, "%s%s%s", json_get_text(component, "name"), *version ? " " : "", version);
-    }
+    EACH (const struct description, component, manifest->installed)
+        strings_addf(words, "%s%s%s", component->name, *component->version ? " " : "", component->version);
     const json_t *host = manifest_component(manifest, "host");
     const char *compiler = json_get_text(json_object_get(manifest->document, "toolchain"), "compiler");
     if (host && compiler)
@@ -222,10 +219,10 @@ char *manifest_title(const Manifest *manifest)
 
 char *manifest_stem(const Manifest *manifest)
 {
-    g_autoptr(GPtrArray) installed = manifest_installed(manifest);
-    const char *name = installed->len ? json_get_text(installed->pdata[0], "name") : "sysroot";
-    const char *version = installed->len ? json_get_text(installed->pdata[0], "version") : "";
-    return g_strdup_printf("%s-%s-%.12s", name, *version ? version : "0", digest_hex(&manifest->id).text);
+    const struct description *first = manifest->installed->len ? manifest->installed->pdata[0] : NULL;
+    const char *name = first ? first->name : "sysroot";
+    const char *version = first && *first->version ? first->version : "0";
+    return g_strdup_printf("%s-%s-%.12s", name, version, digest_hex(&manifest->id).text);
 }
 
 guint file_content_hash(const void *file)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/digest.h"
-#include "base/json.h"
+#include "manifest/description.h"
 
 #define MANIFEST_NAME "manifest.json"
 #define MANIFEST_FORMAT 1
@@ -25,7 +25,9 @@ typedef struct manifest {
     uint64_t total_size;     /* of every name */
     GPtrArray *empty;        /* directories */
     GHashTable *directories; /* every one, empty or not */
+    GPtrArray *installed;    /* struct description, the leading one first */
     GStringChunk *strings;
+    GPtrArray *owned;
 } Manifest;
 
 /* Checks everything that later steps rely on: safe paths, order, limits. `origin` names it in errors. */
@@ -39,8 +41,6 @@ const struct file *manifest_find(const Manifest *manifest, const char *path);
 /* The JSON array of components, and the one of that name or NULL. */
 json_t *manifest_components(const Manifest *manifest);
 json_t *manifest_component(const Manifest *manifest, const char *name);
-/* The components that came from installs, the leading one first. The array does not own them. */
-GPtrArray *manifest_installed(const Manifest *manifest);
 /* Whether the tree holds its own host toolchain. */
 bool manifest_is_closed(const Manifest *manifest);
 /* "cuda 13.0  nccl 2.28.9  host gcc 12.2.0" */

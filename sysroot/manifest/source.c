@@ -49,7 +49,7 @@ static bool read_piece(const struct entry *entry, int fd, uint64_t start, char *
 static bool source_hash(struct entry *entry, struct work *work, struct error *err)
 {
     struct stat status;
-    AUTO_CLOSE int fd = file_open(entry->source, &status, err);
+    AUTO_CLOSE int fd = file_open(entry->file, &status, err);
     if (fd < 0)
         return false;
     uint64_t size = entry->identity.size;
@@ -76,7 +76,7 @@ bool source_read_piece(const struct entry *entry, uint64_t offset, void *buffer,
     }
     struct stat status;
     uint64_t mark;
-    AUTO_CLOSE int fd = file_open(entry->source, &status, err);
+    AUTO_CLOSE int fd = file_open(entry->file, &status, err);
     return fd >= 0 && read_piece(entry, fd, offset, buffer, NULL, &mark, err) && check_unchanged(entry, fd, err)
         && (mark == g_array_index(entry->marks, uint64_t, offset / PIECE_BYTES) || changed(entry, err));
 }

@@ -1,7 +1,9 @@
+#include "pipeline/borrow.h"
+
 #include "emit/generated.h"
 #include "pipeline/place.h"
 #include "resolve/resolve.h"
-#include "sandbox/view.h"
+#include "toolchain/toolchain.h"
 
 static bool link_the_rest(const char *root, const char *whole, struct error *err)
 {
@@ -17,24 +19,47 @@ static bool link_the_rest(const char *root, const char *whole, struct error *err
     return true;
 }
 
-Plan *borrow_host(const char *root, const Manifest *manifest, const char *cxx, const char *whole, struct error *err)
+/* The toolchain, with the tree's own system libraries where they are the later release. */
+static bool plan_toolchain(Plan *plan, const char *root, const char *cxx, struct error *err)
 {
     g_autoptr(GPtrArray) libraries = path_glob(root, SYSTEM_LIBRARY_DIRECTORY "/*");
-    g_autoptr(Plan) plan = resolve_host(cxx, libraries, err);
-    if (!plan)
-        return NULL;
+    EACH (const char, library, libraries)
+        if (!resolve_add_system_library(plan, path_name(library), library, "packed with the tree", err))
+            return false;
+    bool planned = toolchain_add(plan, cxx, err) && resolve_finish(plan, err);
+    return root_check(plan->root, err) && planned;
+}
+
+/* The tree's own wrappers must stand beside the host's to find them. */
+static bool add_wrappers(Plan *plan, const char *root, const Manifest *manifest, struct error *err)
+{
     g_autoptr(GPtrArray) library_path = strings_of_json(json_object_get(manifest->document, "library_path"));
     strings_add_once(library_path, SYSTEM_LIBRARY_DIRECTORY);
     emit_host_wrappers(plan, library_path);
 
-    /* The tree's own wrappers must stand beside the host's to find them. */
+    struct component *owner = plan_component(plan, GENERATED_OWNER);
     for (const struct file *file = manifest->files; file < manifest->files + manifest->count; file++) {
-        g_autofree char *source = path_below(file->path, "gpuroot") ? path_join(root, file->path) : NULL;
-        if (source
-            && !plan_add_source(plan, plan_component(plan, GENERATED_OWNER), file->path, source, "the tree's", err))
-            return NULL;
+        if (!path_below(file->path, "gpuroot"))
+            continue;
+        g_autofree char *source = path_join(root, file->path);
+        if (!plan_add_source(plan, owner, file->path, source, "the tree's", err))
+            return false;
     }
+    return true;
+}
+
+GHashTable *borrow_host(const char *root, const Manifest *manifest, const char *cxx, const char *whole,
+                        struct error *err)
+{
+    g_autoptr(Plan) plan = plan_new("/", err);
     struct placed placed = {0};
-    return tree_place(plan, whole, false, &placed, err) && link_the_rest(root, whole, err) ? g_steal_pointer(&plan)
-                                                                                           : NULL;
+    if (!plan || !plan_toolchain(plan, root, cxx, err) || !add_wrappers(plan, root, manifest, err)
+        || !tree_place(plan, whole, false, &placed, err) || !link_the_rest(root, whole, err))
+        return NULL;
+
+    GHashTable *paths = string_set_new();
+    g_autoptr(GPtrArray) entries = plan_entries(plan, NULL);
+    EACH (const struct entry, entry, entries)
+        g_hash_table_add(paths, g_strdup(entry->path));
+    return paths;
 }

@@ -8,6 +8,7 @@
 #include "manifest/source.h"
 #include "pipeline/report.h"
 #include "store/store.h"
+#include "toolchain/toolchain.h"
 
 void built_clear(struct built *built)
 {
@@ -17,12 +18,34 @@ void built_clear(struct built *built)
     json_decref(built->smoke);
 }
 
+static bool fill_plan(Plan *plan, const struct request *request, struct error *err)
+{
+    if (!resolve_components(plan, request, err))
+        return false;
+    if (!request->no_host && !toolchain_add(plan, request->host_cxx, err))
+        return false;
+    if (!resolve_finish(plan, err))
+        return false;
+    emit_generated(plan);
+    return true;
+}
+
 Plan *build_plan(const struct request *request, struct error *err)
 {
-    Plan *plan = resolve(request, err);
-    if (plan)
-        emit_generated(plan);
-    return plan;
+    g_autoptr(Plan) plan = plan_new(request->root ? request->root : "/", err);
+    if (!plan)
+        return NULL;
+    bool filled = fill_plan(plan, request, err);
+    return root_check(plan->root, err) && filled ? g_steal_pointer(&plan) : NULL;
+}
+
+bool build_check_targets(const Plan *plan, const GPtrArray *targets, struct error *err)
+{
+    g_autoptr(GPtrArray) toolkits = g_ptr_array_new();
+    EACH (const Recipe, recipe, plan->recipes)
+        if (recipe->toolkit)
+            g_ptr_array_add(toolkits, (void *)recipe->toolkit);
+    return smoke_check_targets(targets, toolkits, "CUDA or ROCm", err);
 }
 
 /* Writing inside what is being packed would modify the source, and change the next build. */
@@ -64,7 +87,10 @@ static bool prove(const char *archive_path, const char *root, const struct build
     g_autoptr(Archive) archive = archive_load(archive_path, err);
     if (!archive || !archive_unpack(archive, root, false, work, err))
         return false;
-    return !options->smoke || smoke_run(root, built->manifest, options->smoke, work, built->smoke = json_object(), err);
+    if (!options->smoke)
+        return true;
+    built->smoke = json_object();
+    return smoke_run(root, built->manifest, options->smoke, work, built->smoke, err);
 }
 
 static char *final_path(const char *output, bool names_file, const Manifest *manifest)
@@ -103,8 +129,8 @@ bool build_archive(Plan *plan, const struct build_options *options, struct work 
     bool names_file = g_str_has_suffix(options->output, ".tar.zst") && !is_directory(output);
     AUTO_STAGING struct staging staging = {0};
     AUTO_STAGING struct staging tree = {0};
-    if (!check_outside_sources(plan, output, err)
-        || !(names_file ? staging_begin_for : staging_begin)(&staging, output, err))
+    g_autofree char *parent = names_file ? path_parent(output) : g_strdup(output);
+    if (!check_outside_sources(plan, output, err) || !staging_begin(&staging, parent, err))
         return false;
     if (directory && path_below(staging.directory, directory))
         return fail(err, directory, "the archive would be written inside the tree %s", directory)
@@ -113,8 +139,8 @@ bool build_archive(Plan *plan, const struct build_options *options, struct work 
         && (!check_outside_sources(plan, directory, err) || !staging_check_vacant(directory, err)
             || !staging_begin_for(&tree, directory, err)))
         return false;
-    if (!(built->manifest = build_manifest(plan, work, err))
-        || !trust_check(&options->trust, built->manifest, "the install", err))
+    built->manifest = build_manifest(plan, work, err);
+    if (!built->manifest || !trust_check(&options->trust, built->manifest, "the install", err))
         return false;
 
     g_autofree char *cache = store_path("cache");

@@ -31,6 +31,8 @@ void built_clear(struct built *built);
 
 /* The whole plan, with the files that gpuroot generates. */
 Plan *build_plan(const struct request *request, struct error *err);
+/* Refuses a smoke-test target that no toolkit spells that way, before any real work is done. */
+bool build_check_targets(const Plan *plan, const GPtrArray *targets, struct error *err);
 /* Hashes the plan's sources. */
 Manifest *build_manifest(Plan *plan, struct work *work, struct error *err);
 /* Nothing gets its final name until every step has passed. */

@@ -5,7 +5,7 @@
 static bool link_source(const struct entry *entry, const char *path, mode_t mode)
 {
     struct stat status;
-    return stat(entry->real, &status) == 0 && (status.st_mode & 07777) == mode && link(entry->real, path) == 0;
+    return stat(entry->file, &status) == 0 && (status.st_mode & 07777) == mode && link(entry->file, path) == 0;
 }
 
 bool tree_place(const Plan *plan, const char *root, bool link_sources, struct placed *placed, struct error *err)
@@ -29,7 +29,7 @@ bool tree_place(const Plan *plan, const char *root, bool link_sources, struct pl
         struct stat status;
         const char *copy = g_hash_table_lookup(copies, &entry->identity);
         bool shared = copy && stat(copy, &status) == 0 && (status.st_mode & 0777) == mode && link(copy, path) == 0;
-        if (!shared && !file_copy(entry->real, path, mode, err))
+        if (!shared && !file_copy(entry->file, path, mode, err))
             return false;
         g_hash_table_insert(copies, &entry->identity, g_steal_pointer(&path));
         placed->copied++;

@@ -18,7 +18,7 @@ json_t *report_components(const Plan *plan)
             continue;
         json_t *roots = json_array();
         EACH (const struct install, install, component->installs)
-            json_array_append_new(roots, json_text(install->root));
+            json_array_append_new(roots, json_text(install->directory));
         json_array_append_new(
             components,
             json_pack("{s:s, s:s, s:o}", "name", component->name, "version", component->version, "installs", roots));
@@ -32,7 +32,7 @@ bool report_write(const Plan *plan, const struct built *built, const char *path,
         json_pack("{s:s, s:s, s:s, s:s, s:o, s:o, s:o, s:O?}", "gpuroot", GPUROOT_VERSION, "id",
                   digest_hex(&built->manifest->id).text, "sha256", digest_hex(&built->packed.sha256).text, "encoder",
                   built->packed.encoder, "components", report_components(plan), "notes", json_of_strings(plan->notes),
-                  "warnings", json_of_strings(plan->warnings), "smoke", built->smoke);
+                  "warnings", json_of_strings(plan->warnings->texts), "smoke", built->smoke);
 
     /* The files follow one to a line, and are never all in memory as JSON values. */
     g_autofree char *start = json_dumps(head, JSON_INDENT(1));

@@ -3,8 +3,9 @@
  * Every list here is present, though perhaps empty. A string that the recipe leaves out is NULL. */
 #pragma once
 
-#include "base/json.h"
 #include "base/path.h"
+#include "base/platform.h"
+#include "base/toolkit.h"
 
 /* Where other directories lie, given a root that matches `when` and has no `unless`. */
 struct detour {
@@ -66,7 +67,7 @@ typedef struct recipe {
     bool built_in;
 
     GPtrArray *environment, *programs, *prefixes; /* discovery */
-    GPtrArray *markers, *redirects, *siblings, *variables;
+    GPtrArray *markers, *inner_directories, *redirects, *siblings, *variables;
     GPtrArray *takes, *names, *leave, *require, *expect, *arch_data;
     const char *leave_script; /* an executable whose first line matches this is left out */
     GPtrArray *versions, *aliases, *generated, *wrappers, *libraries;
@@ -76,23 +77,17 @@ typedef struct recipe {
     struct agreement agreement;
     const char *host_check; /* a header that rejects unsupported host compilers */
 
-    /* Sections that only their users read: `toolkit` is present in toolkits alone. */
-    json_t *toolkit, *smoke;
+    const struct toolkit *toolkit; /* NULL but in toolkits */
+    const struct proof *proof;     /* may be NULL */
 
     GPtrArray *owned; /* what recipe_free() releases */
     json_t *document;
 } Recipe;
 
-/* `name`, if given, replaces the recipe's own. */
-Recipe *recipe_parse(json_t *document, const char *origin, const char *name, struct error *err);
-/* A file of manifests/, with the machine's names filled in. */
-json_t *recipe_document(const char *name);
-/* Every built-in component: toolkits first. */
-GPtrArray *recipes_built_in(void);
-Recipe *recipe_load(const char *path, struct error *err);
-Recipe *recipes_find(const GPtrArray *recipes, const char *name);
+/* `document` has a name; the keys that it lacks come from manifests/defaults.json. */
+Recipe *recipe_parse(json_t *document, const char *origin, const struct platform *platform, struct error *err);
 void recipe_free(Recipe *recipe);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recipe, recipe_free)
 
-/* The strings under `key` as patterns, with their braces expanded. */
-GPtrArray *recipe_patterns(const json_t *section, const char *key);
+/* Which of the recipe's libraries a place belongs to; NULL for none. */
+const struct library *recipe_library_of(const Recipe *recipe, const char *place);

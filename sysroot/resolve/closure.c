@@ -1,23 +1,17 @@
-#include "base/machine.h"
 #include "base/text.h"
 #include "resolve/steps.h"
-#include "root/walk.h"
 
 struct closure {
     Plan *plan;
-    GPtrArray *queue;   /* paths of the binaries still to look at */
-    GPtrArray *glibc;   /* patterns of its libraries */
-    GPtrArray *runtime; /* patterns of the C++ compiler's own */
+    GPtrArray *queue; /* paths of the binaries still to look at */
     GPtrArray *system_directories;
 };
 
 bool is_driver_library(const Plan *plan, const char *name)
 {
-    EACH (const Recipe, recipe, plan->recipes) {
-        g_autoptr(GPtrArray) patterns = recipe_patterns(recipe->toolkit, "driver_libraries");
-        if (patterns_match(patterns, name))
+    EACH (const Recipe, recipe, plan->recipes)
+        if (recipe->toolkit && patterns_match(recipe->toolkit->driver_libraries, name))
             return true;
-    }
     return false;
 }
 
@@ -47,9 +41,35 @@ static GPtrArray *search_path_from(const struct entry *entry, const char *origin
 
 static struct entry *find_on_library_path(const Plan *plan, const struct component *component, const char *name)
 {
-    EACH_STRING (directory, component->recipe ? strings_vector(component->recipe->library_directories) : NULL) {
+    if (!component->recipe)
+        return NULL;
+    EACH (const char, directory, component->recipe->library_directories) {
         g_autofree char *place = path_join(directory, name);
         struct entry *found = plan_find_in(plan, component, place);
+        if (found)
+            return found;
+    }
+    return NULL;
+}
+
+static struct entry *find_in_any_component(const Plan *plan, const char *name)
+{
+    EACH (const struct component, component, plan->components) {
+        struct entry *found = find_on_library_path(plan, component, name);
+        if (found)
+            return found;
+    }
+    return NULL;
+}
+
+static struct entry *find_on_own_search_path(const Plan *plan, const struct entry *entry, const char *name)
+{
+    g_autofree char *parent = path_parent(entry->path);
+    g_autofree char *origin = g_strconcat("/", parent, NULL);
+    g_autoptr(GPtrArray) directories = search_path_from(entry, origin);
+    EACH (const char, directory, directories) {
+        g_autofree char *path = path_join(directory + 1, name);
+        struct entry *found = plan_find(plan, path);
         if (found)
             return found;
     }
@@ -59,22 +79,13 @@ static struct entry *find_on_library_path(const Plan *plan, const struct compone
 struct entry *closure_provider(const Plan *plan, const struct entry *entry, const char *name)
 {
     const Recipe *recipe = entry->component->recipe;
-    g_autofree char *parent = path_parent(entry->path);
-    g_autofree char *origin = g_strconcat("/", parent, NULL);
-    g_autoptr(GPtrArray) directories = search_path_from(entry, origin);
-    EACH (const char, directory, directories) {
-        g_autofree char *path = path_join(directory + 1, name);
-        struct entry *found = recipe ? plan_find(plan, path) : NULL;
-        if (found)
-            return found;
-    }
-    struct entry *found = find_on_library_path(plan, entry->component, name);
+    struct entry *found = recipe ? find_on_own_search_path(plan, entry, name) : NULL;
+    if (!found)
+        found = find_on_library_path(plan, entry->component, name);
     /* A toolkit or the host must not come to depend on what a user added. */
-    if (found || !((recipe && !recipe->built_in) || vendor_of(plan, name)))
-        return found;
-    EACH (const struct component, component, plan->components)
-        if ((found = find_on_library_path(plan, component, name)))
-            break;
+    bool is_the_users = recipe && !recipe->built_in;
+    if (!found && (is_the_users || vendor_of(plan, name)))
+        found = find_in_any_component(plan, name);
     return found;
 }
 
@@ -85,44 +96,40 @@ static char *find_source(const struct closure *closure, const struct entry *entr
     g_autoptr(GPtrArray) directories = search_path_from(entry, origin);
     EACH (const struct install, install, entry->component->installs)
         EACH_STRING (place, LIST("lib", "lib64"))
-            g_ptr_array_add(directories, path_join(install->root, place));
+            g_ptr_array_add(directories, path_join(install->directory, place));
     if (!entry->component->recipe)
         strings_add(directories, origin);
     strings_add_all(directories, strings_vector(closure->system_directories));
-    return machine_find_library(strings_vector(directories), name);
+    return root_find_library(closure->plan->root, strings_vector(directories), name);
 }
 
-static bool is_in_system_directory(const char *source)
+static bool is_in_system_directory(Root *root, const char *source)
 {
     g_autofree char *directory = path_parent(source);
-    g_autofree char *real = path_real(directory);
-    return real && is_system_directory(real);
+    g_autofree char *real = root_real(root, directory);
+    return real && root_shares(root, real);
 }
 
-bool closure_add_system_library(Plan *plan, const char *name, const char *source, const char *reason, struct error *err)
+bool resolve_add_system_library(Plan *plan, const char *name, const char *source, const char *reason, struct error *err)
 {
     g_autofree char *path = path_join(SYSTEM_LIBRARY_DIRECTORY, name);
     const struct entry *old = plan_find(plan, path);
     if (old) {
         /* Two builds of one library, conda's and the host's: the later release serves the users of both. */
-        g_autofree char *real = path_real(source);
-        g_autoptr(Binary) binary = same(real, old->real) ? NULL : binary_read(source);
+        g_autofree char *real = root_real(plan->root, source);
+        g_autoptr(Binary) binary = same(real, old->real) ? NULL : root_binary(plan->root, source);
         if (!binary || !old->binary || binary->symbol_versions <= old->binary->symbol_versions)
             return true;
         plan_remove(plan, old);
     }
-    return plan_add_source(plan, plan_add_component(plan, "system", NULL), path, source, reason, err);
+    return plan_add_source(plan, plan_add_component(plan, SYSTEM_OWNER, NULL), path, source, reason, err);
 }
 
 /* The file that has the same name but for its version, among those on the library path. */
 static const struct entry *find_other_major(const Plan *plan, const char *name)
 {
     g_autofree char *plain = text_find(name, "^(.+\\.so)\\.");
-    const struct entry *found = NULL;
-    EACH (const struct component, component, plan->components)
-        if (plain && !found)
-            found = find_on_library_path(plan, component, plain);
-    return found;
+    return plain ? find_in_any_component(plan, plain) : NULL;
 }
 
 /* Toolkits ship plug-ins and debuggers whose libraries few machines have; only what builds use is essential. */
@@ -130,7 +137,7 @@ static bool is_essential(const struct entry *entry)
 {
     const Recipe *recipe = entry->component->recipe;
     if (!recipe)
-        return same(entry->component->name, "host");
+        return same(entry->component->name, HOST_OWNER);
     return strings_contain(recipe->require, entry_place(entry)) || strings_contain(recipe->expect, entry_place(entry))
         || (entry->library && patterns_match(entry->library->link, path_name(entry->path)));
 }
@@ -157,6 +164,11 @@ static bool report_missing(Plan *plan, const struct entry *entry, const char *na
     return true;
 }
 
+static bool has_own_loader(const Plan *plan, const Binary *binary)
+{
+    return binary->interpreter && !same(binary->interpreter, plan->platform->loader);
+}
+
 /* A loader or glibc outside the usual places, as in the Nix store, is packed where the binary says it is. */
 static bool add_at_own_path(const struct closure *closure, const struct entry *entry, const char *source,
                             struct error *err)
@@ -167,78 +179,86 @@ static bool add_at_own_path(const struct closure *closure, const struct entry *e
     if (plan_find(plan, absolute + 1))
         return true;
     bool mount_point = text_matches(absolute, "\\A/(?:tmp|work|proc|dev)/");
-    if (!plan->host || !is_file(absolute) || mount_point) {
+    if (!plan->host || !root_has_file(plan->root, absolute) || mount_point) {
         plan_warn(plan, "%s needs %s, which is not packed; it runs only where that path exists", entry->real, absolute);
         return true;
     }
     plan_warn(plan, "programs of %s name %s; it is packed under that path, which only the sandbox provides",
               entry->component->name, directory);
     strings_add(closure->queue, absolute + 1);
-    return plan_add_source(plan, plan_add_component(plan, "system", NULL), absolute + 1, absolute,
+    return plan_add_source(plan, plan_add_component(plan, SYSTEM_OWNER, NULL), absolute + 1, absolute,
                            plan_reason(plan, "named by %s", entry->path), err);
 }
 
-static bool satisfy(const struct closure *closure, const struct entry *entry, const char *name, GPtrArray *needs,
-                    struct error *err)
+/* The tree's own glibc serves every binary but one that came with another loader. */
+static bool satisfy_glibc(const struct closure *closure, const struct entry *entry, const char *name, struct error *err)
+{
+    if (!has_own_loader(closure->plan, entry->binary))
+        return true;
+    g_autofree char *source = find_source(closure, entry, name);
+    if (!source || is_in_system_directory(closure->plan->root, source))
+        return true;
+    return add_at_own_path(closure, entry, source, err);
+}
+
+static bool satisfy_from_system(const struct closure *closure, const struct entry *entry, const char *name,
+                                struct error *err)
 {
     Plan *plan = closure->plan;
-    if (patterns_match(closure->glibc, name)) {
-        bool own_loader = entry->binary->interpreter && !same(entry->binary->interpreter, MACHINE_LOADER);
-        g_autofree char *source = own_loader ? find_source(closure, entry, name) : NULL;
-        return !source || is_in_system_directory(source) || add_at_own_path(closure, entry, source, err);
-    }
-    if (*name == '/')
-        return add_at_own_path(closure, entry, name, err);
-    const struct entry *provider = closure_provider(plan, entry, name);
-    if (provider) {
-        strings_add(needs, provider->path);
-        return true;
-    }
-    if (is_driver_library(plan, name))
-        return true;
-
-    g_autofree char *source = vendor_of(plan, name) || strchr(name, '/') ? NULL : find_source(closure, entry, name);
+    bool may_be_the_systems = !vendor_of(plan, name) && !strchr(name, '/');
+    g_autofree char *source = may_be_the_systems ? find_source(closure, entry, name) : NULL;
     if (!source)
         return report_missing(plan, entry, name, err);
-    if (!plan->host && patterns_match(closure->runtime, name) && is_in_system_directory(source))
+    if (!plan->host && is_compiler_library(name) && is_in_system_directory(plan->root, source))
         return true;
+
     g_autofree char *path = path_join(SYSTEM_LIBRARY_DIRECTORY, name);
-    strings_add(needs, path);
+    strings_add(entry->needs, path);
     strings_add(closure->queue, path);
-    return same(path, entry->path)
-        || closure_add_system_library(plan, name, source, plan_reason(plan, "loaded by %s", entry->path), err);
+    if (same(path, entry->path))
+        return true;
+    return resolve_add_system_library(plan, name, source, plan_reason(plan, "loaded by %s", entry->path), err);
+}
+
+static bool satisfy(const struct closure *closure, const struct entry *entry, const char *name, struct error *err)
+{
+    if (is_glibc_library(closure->plan->platform, name))
+        return satisfy_glibc(closure, entry, name, err);
+    if (*name == '/')
+        return add_at_own_path(closure, entry, name, err);
+    const struct entry *provider = closure_provider(closure->plan, entry, name);
+    if (provider) {
+        strings_add(entry->needs, provider->path);
+        return true;
+    }
+    return is_driver_library(closure->plan, name) || satisfy_from_system(closure, entry, name, err);
 }
 
 static bool close_over(const struct closure *closure, struct entry *entry, struct error *err)
 {
+    const struct platform *platform = closure->plan->platform;
     const Binary *binary = entry->binary;
     if (!binary || entry->needs || strstr(entry->path, "/stubs/"))
         return true;
-    if (!binary->native)
-        return !is_essential(entry) || fail(err, entry->source, "%s is not built for " MACHINE_CPU, entry->source)
+    if (!binary_is_for(binary, platform))
+        return !is_essential(entry) || fail(err, entry->source, "%s is not built for %s", entry->source, platform->cpu)
             || hint(err, "pack an install on a machine of its own kind");
 
     entry->needs = strings_new();
-    if (binary->program && binary->interpreter && !same(binary->interpreter, MACHINE_LOADER)
+    if (binary->program && has_own_loader(closure->plan, binary)
         && !add_at_own_path(closure, entry, binary->interpreter, err))
         return false;
     EACH (const char, name, binary->needed)
-        if (!satisfy(closure, entry, name, entry->needs, err))
+        if (!satisfy(closure, entry, name, err))
             return false;
     return true;
 }
 
 bool closure_add(Plan *plan, struct error *err)
 {
-    json_auto_t *host = recipe_document("host");
     g_autoptr(GPtrArray) queue = strings_new();
-    g_autoptr(GPtrArray) glibc = recipe_patterns(host, "glibc");
-    g_autoptr(GPtrArray) runtime = recipe_patterns(host, "runtime");
-    g_autoptr(GPtrArray) directories = strings_new();
-    strings_add_all(directories, MACHINE_LIBRARY_DIRECTORIES);
-    g_ptr_array_extend_and_steal(directories, machine_configured_directories());
-    strings_add(glibc, path_name(MACHINE_LOADER));
-    const struct closure closure = {plan, queue, glibc, runtime, directories};
+    g_autoptr(GPtrArray) directories = root_library_directories(plan->root);
+    const struct closure closure = {plan, queue, directories};
 
     g_autoptr(GPtrArray) entries = plan_entries(plan, NULL);
     EACH (const struct entry, entry, entries)

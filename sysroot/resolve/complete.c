@@ -1,14 +1,6 @@
 #include "base/text.h"
 #include "resolve/steps.h"
 
-const struct library *library_of(const Recipe *recipe, const char *place)
-{
-    EACH (const struct library, library, recipe->libraries)
-        if (patterns_match(library->files, place))
-            return library;
-    return NULL;
-}
-
 static bool is_on_library_path(const struct entry *entry)
 {
     g_autofree char *directory = path_parent(entry_place(entry));
@@ -35,6 +27,15 @@ static int newest_first(const void *a, const void *b)
     return strverscmp((*(struct entry *const *)b)->path, (*(struct entry *const *)a)->path);
 }
 
+static void add_name_beside(Plan *plan, const struct entry *entry, const char *name, const char *reason)
+{
+    if (!name || strchr(name, '/'))
+        return;
+    g_autofree char *directory = path_parent(entry->path);
+    g_autofree char *path = path_join(directory, name);
+    plan_add_name(plan, entry, path, reason);
+}
+
 /* The loader wants a library under its SONAME and the linker as libX.so; wheels and copies often lack one. */
 static void add_library_names(Plan *plan, const struct component *component)
 {
@@ -44,14 +45,10 @@ static void add_library_names(Plan *plan, const struct component *component)
         const char *name = path_name(entry->path);
         if (!g_str_has_prefix(name, "lib") || !strstr(name, ".so") || !is_on_library_path(entry))
             continue;
-        g_autofree char *directory = path_parent(entry->path);
         g_autofree char *plain = text_find(name, "^(.+\\.so)\\.\\d");
-        const char *names[] = {plain, entry->binary ? entry->binary->soname : NULL};
-        for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-            g_autofree char *path = names[i] && !strchr(names[i], '/') ? path_join(directory, names[i]) : NULL;
-            if (path)
-                plan_add_name(plan, entry, path, i == 0 ? "the name that linkers look for" : "the library's SONAME");
-        }
+        add_name_beside(plan, entry, plain, "the name that linkers look for");
+        if (entry->binary)
+            add_name_beside(plan, entry, entry->binary->soname, "the library's SONAME");
     }
 }
 
@@ -61,14 +58,14 @@ static void add_generated(Plan *plan, struct component *component, const struct 
     if (file->only_if && !plan_find_in(plan, component, file->only_if))
         return;
     if (present) {
-        g_autofree char *text = file->replace_if ? entry_peek(present) : NULL;
+        g_autofree char *text = file->replace_if ? entry_peek(plan, present) : NULL;
         if (!text || !text_matches(text, file->replace_if))
             return;
         if (file->warning)
             plan_warn(plan, "replaced %s: %s", present->source, file->warning);
     }
     g_autofree char *path = path_join(component->directory, file->path);
-    g_autofree char *text = text_fill(file->text, strings_vector(component->variables));
+    g_autofree char *text = variables_fill(component->variables, file->text);
     plan_add_text(plan, component, path, text, file->executable,
                   plan_reason(plan, "recipe %s: generate %s", component->name, file->path));
 }
@@ -82,5 +79,5 @@ void complete_component(Plan *plan, struct component *component)
 
     g_autoptr(GPtrArray) entries = plan_entries(plan, component);
     EACH (struct entry, entry, entries)
-        entry->library = library_of(component->recipe, entry_place(entry));
+        entry->library = recipe_library_of(component->recipe, entry_place(entry));
 }

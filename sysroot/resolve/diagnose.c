@@ -1,11 +1,10 @@
 #include "base/bounds.h"
 #include "base/text.h"
 #include "resolve/steps.h"
-#include "root/walk.h"
 
 static bool is_missing(const Plan *plan, const struct component *component, const char *place)
 {
-    const struct library *library = library_of(component->recipe, place);
+    const struct library *library = recipe_library_of(component->recipe, place);
     return !plan_find_in(plan, component, place) && !(library && strings_contain(component->left_out, library->name));
 }
 
@@ -13,7 +12,7 @@ static bool is_missing(const Plan *plan, const struct component *component, cons
 static const char *why_left_out(const Plan *plan, const char *place)
 {
     g_autofree char *as_link = g_strdup_printf("/%s -> ", path_name(place));
-    EACH (const char, warning, plan->warnings)
+    EACH (const char, warning, plan->warnings->texts)
         if (strstr(warning, as_link))
             return warning;
     return NULL;
@@ -22,7 +21,7 @@ static const char *why_left_out(const Plan *plan, const char *place)
 static bool check_required(Plan *plan, const struct component *component, struct error *err)
 {
     const Recipe *recipe = component->recipe;
-    const char *root = ((struct install *)component->installs->pdata[0])->root;
+    const char *root = component_home(component);
     EACH (const char, place, recipe->require) {
         if (!is_missing(plan, component, place))
             continue;
@@ -46,16 +45,25 @@ static bool may_hold_paths(const struct entry *entry)
     return entry->executable;
 }
 
+/* Whether `text` names `directory` outside a comment. */
+static bool names_directory(const char *text, const char *directory)
+{
+    if (!strstr(text, directory))
+        return false;
+    g_autofree char *literal = g_regex_escape_string(directory, -1);
+    g_autofree char *pattern = g_strdup_printf("^[^#\\n]*?(?<![\\w.})])(%s)(?![\\w.-])", literal);
+    return text_matches(text, pattern);
+}
+
 /* The absolute path in `text` that ties it to the packing machine, or NULL. */
-static char *find_absolute_path(const struct component *component, const char *text)
+static char *find_absolute_path(const Plan *plan, const struct component *component, const char *text)
 {
     EACH (const struct install, install, component->installs) {
-        EACH_STRING (root, LIST(install->root, install->real)) {
-            g_autofree char *literal = g_regex_escape_string(root, -1);
-            g_autofree char *pattern = g_strdup_printf("^[^#\\n]*?(?<![\\w.})])(%s)(?![\\w.-])", literal);
-            if (!is_system_directory(install->real) && strstr(text, root) && text_matches(text, pattern))
-                return g_strdup(root);
-        }
+        if (root_shares(plan->root, install->real))
+            continue;
+        EACH_STRING (directory, LIST(install->directory, install->real))
+            if (names_directory(text, directory))
+                return g_strdup(directory);
     }
     return text_find(text, "(?|(/nix/store/[^/\\s\"]+)|^(?:prefix|cudaroot|libdir|includedir) *= *(/\\S*))");
 }
@@ -65,8 +73,8 @@ static void check_absolute_paths(Plan *plan, const struct component *component)
     g_autoptr(GPtrArray) entries = plan_entries(plan, component);
     g_autoptr(GPtrArray) offenders = strings_new();
     EACH (const struct entry, entry, entries) {
-        g_autofree char *text = may_hold_paths(entry) ? entry_peek(entry) : NULL;
-        g_autofree char *path = text ? find_absolute_path(component, text) : NULL;
+        g_autofree char *text = may_hold_paths(entry) ? entry_peek(plan, entry) : NULL;
+        g_autofree char *path = text ? find_absolute_path(plan, component, text) : NULL;
         if (path)
             strings_addf(offenders, "%s names %s", entry->path, path);
     }
@@ -89,7 +97,8 @@ bool diagnose_plan(const Plan *plan, struct error *err)
     g_autoptr(GPtrArray) entries = plan_entries(plan, NULL);
     uint64_t total = 0;
     EACH (const struct entry, entry, entries) {
-        if ((total += entry_size(entry)) > MAX_TREE_BYTES)
+        total += entry_size(entry);
+        if (total > MAX_TREE_BYTES)
             return fail(err, entry->source, "the tree passes the limit of 1 TiB at %s", entry->path);
         g_autofree char *above = g_strdup(entry->path);
         for (char *slash; (slash = strrchr(above, '/'));) {

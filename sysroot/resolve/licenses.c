@@ -1,30 +1,34 @@
 #include "resolve/steps.h"
 
 /* Collects each distinct text once, keyed by its digest. */
-static bool collect(GHashTable *texts, const char *root, const GPtrArray *patterns, struct error *err)
+static bool collect(GHashTable *texts, Root *root, const char *directory, const GPtrArray *patterns, struct error *err)
 {
     EACH (const char, pattern, patterns) {
-        g_autoptr(GPtrArray) files = path_glob(root, pattern);
-        EACH (const char, file, files) {
-            struct digest digest;
-            if (!is_file(file))
+        g_autoptr(GPtrArray) paths = root_glob(root, directory, pattern);
+        EACH (const char, path, paths) {
+            g_autofree char *real = root_real(root, path);
+            if (!real || !root_has_file(root, real))
                 continue;
+            g_autofree char *file = root_file(root, real);
+            struct digest digest;
             if (!digest_file(file, &digest, err))
                 return false;
-            g_hash_table_insert(texts, g_strdup(digest_hex(&digest).text), path_absolute(file));
+            g_hash_table_insert(texts, g_strdup(digest_hex(&digest).text), root_absolute(root, path));
         }
     }
     return true;
 }
 
-bool licenses_add(Plan *plan, struct component *component, const GPtrArray *own, const GPtrArray *root_only,
-                  struct error *err)
+bool resolve_add_licenses(Plan *plan, struct component *component, const GPtrArray *own, const GPtrArray *root_only,
+                          struct error *err)
 {
     g_autoptr(GHashTable) texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     EACH (const struct install, install, component->installs) {
         /* A LICENSE at the top of a directory speaks for this component only if the directory is its own. */
         bool its_own = root_only && !install->shared && !component->found_inside;
-        if (!collect(texts, install->root, own, err) || (its_own && !collect(texts, install->root, root_only, err)))
+        if (!collect(texts, plan->root, install->directory, own, err))
+            return false;
+        if (its_own && !collect(texts, plan->root, install->directory, root_only, err))
             return false;
     }
 
@@ -39,6 +43,6 @@ bool licenses_add(Plan *plan, struct component *component, const GPtrArray *own,
     }
     if (digests->len == 0)
         plan_warn(plan, "found no licence for %s in %s; the archive holds none for it", component->name,
-                  ((struct install *)component->installs->pdata[0])->root);
+                  component_home(component));
     return true;
 }

@@ -9,7 +9,7 @@ static bool is_program(const struct entry *entry)
     if (entry->binary)
         return entry->binary->program;
     char start[2];
-    AUTO_CLOSE int fd = open(entry->real, O_RDONLY | O_CLOEXEC);
+    AUTO_CLOSE int fd = open(entry->file, O_RDONLY | O_CLOEXEC);
     return fd >= 0 && read(fd, start, 2) == 2 && memcmp(start, "#!", 2) == 0;
 }
 
@@ -28,15 +28,15 @@ static struct entry *add_launcher(Plan *plan, const struct entry *like, const ch
 
 /* How surely this name's directory is the program's own. In a symlink farm no directory really holds the program, so
  * the measure is how much of the name's path inside its install the program's real path ends in. */
-static uint32_t nearness(const struct entry *entry)
+static uint32_t nearness(Root *root, const struct entry *entry)
 {
     g_autofree char *home = path_parent(entry->real);
     g_autofree char *spelled = path_parent(entry->source);
-    g_autofree char *actual = path_real(spelled);
+    g_autofree char *actual = root_real(root, spelled);
     const char *inside = "";
     EACH (const struct install, install, entry->component->installs)
-        if (path_below(spelled, install->root))
-            inside = path_below(spelled, install->root);
+        if (path_below(spelled, install->directory))
+            inside = path_below(spelled, install->directory);
     g_auto(GStrv) a = g_strsplit(home, "/", -1);
     g_auto(GStrv) b = g_strsplit(inside, "/", -1);
     guint i = g_strv_length(a), j = g_strv_length(b);
@@ -46,17 +46,27 @@ static uint32_t nearness(const struct entry *entry)
     return score + (j == 0 ? 2 : 0);
 }
 
+/* NULL for anything but a link. */
+static char *follow_one_link(Root *root, const char *path)
+{
+    g_autofree char *target = root_link_target(root, path);
+    if (!target || *target == '/')
+        return g_steal_pointer(&target);
+    g_autofree char *directory = path_parent(path);
+    return path_join(directory, target);
+}
+
 /* The name selects the mode (clang++, not clang): take the first name along the chain of links that the home has. */
-static const char *name_to_run(const struct entry *entry, GHashTable *at_home, const struct entry *last_resort)
+static const char *name_to_run(Root *root, const struct entry *entry, GHashTable *at_home,
+                               const struct entry *last_resort)
 {
     const struct entry *found = g_hash_table_lookup(at_home, path_name(entry->path));
     g_autofree char *step = g_strdup(entry->source);
     for (uint32_t hops = 0; !found && step && hops < 40; hops++) {
         found = g_hash_table_lookup(at_home, path_name(step));
-        g_autofree char *directory = path_parent(step);
-        g_autofree char *target = g_file_read_link(step, NULL);
+        char *next = follow_one_link(root, step);
         g_free(step);
-        step = !target || *target == '/' ? g_strdup(target) : path_join(directory, target);
+        step = next;
     }
     return (found ? found : last_resort)->path;
 }
@@ -67,9 +77,11 @@ static void settle(Plan *plan, const GPtrArray *names)
     const struct entry *nearest = names->pdata[0];
     uint32_t best = 0;
     EACH (const struct entry, entry, names) {
-        uint32_t score = nearness(entry);
-        if (score > best)
-            nearest = entry, best = score;
+        uint32_t score = nearness(plan->root, entry);
+        if (score > best) {
+            nearest = entry;
+            best = score;
+        }
     }
     g_autofree char *home = path_parent(nearest->path);
     g_autoptr(GHashTable) at_home = g_hash_table_new(g_str_hash, g_str_equal);
@@ -82,7 +94,7 @@ static void settle(Plan *plan, const GPtrArray *names)
             g_ptr_array_add(away, entry);
     }
     EACH (const struct entry, entry, away)
-        add_launcher(plan, entry, entry->path, name_to_run(entry, at_home, nearest));
+        add_launcher(plan, entry, entry->path, name_to_run(plan->root, entry, at_home, nearest));
 }
 
 void links_add_launchers(Plan *plan)
@@ -97,7 +109,8 @@ void links_add_launchers(Plan *plan)
         g_autofree char *key = g_strconcat(entry->component->directory, entry->real, NULL);
         GPtrArray *names = g_hash_table_lookup(by_program, key);
         if (!names) {
-            g_ptr_array_add(programs, names = g_ptr_array_new());
+            names = g_ptr_array_new();
+            g_ptr_array_add(programs, names);
             g_hash_table_insert(by_program, g_steal_pointer(&key), names);
         }
         g_ptr_array_add(names, entry);

@@ -1,18 +1,26 @@
-/* Installs and recipes become a plan. Nothing else in gpuroot looks at an install. */
+/* Recipes and a root become a plan. The host compiler is added between the two halves. */
 #pragma once
 
 #include "plan/plan.h"
 
 /* Any list may be NULL. */
 struct request {
+    const char *root;          /* the directory that paths are inside; NULL for this machine's */
     const GPtrArray *installs; /* "NAME=DIR"; with none, they are discovered */
-    const GPtrArray *recipes;  /* files */
+    const GPtrArray *recipes;  /* files of this machine */
     const GPtrArray *only, *without, *only_arch;
     const char *host_cxx; /* NULL for the usual one */
     bool no_host;
 };
 
-Plan *resolve(const struct request *request, struct error *err);
-/* A plan of the host toolchain alone, for a tree that was packed without one and has these system
- * `libraries` of its own. */
-Plan *resolve_host(const char *cxx, const GPtrArray *libraries, struct error *err);
+/* Adds the components that were asked for, each whole and diagnosed. */
+bool resolve_components(Plan *plan, const struct request *request, struct error *err);
+/* Adds the libraries that the plan's binaries load and the other names of its files, and checks the whole. */
+bool resolve_finish(Plan *plan, struct error *err);
+
+/* Puts a library where the tree keeps those of the system. */
+bool resolve_add_system_library(Plan *plan, const char *name, const char *source, const char *reason,
+                                struct error *err);
+/* `own` are patterns in each install; `root_only` (which may be NULL) count only in an install of its own. */
+bool resolve_add_licenses(Plan *plan, struct component *component, const GPtrArray *own, const GPtrArray *root_only,
+                          struct error *err);

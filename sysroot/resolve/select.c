@@ -79,16 +79,22 @@ static bool need(const struct part *user, struct part *needed, const char *why, 
     return true;
 }
 
+static bool is_declared_need(const struct part *user, const struct part *other)
+{
+    bool both_present = user->library && user->entries->len && other->library && other->entries->len;
+    return both_present && strings_contain(user->library->needs, other->library->name);
+}
+
 static bool keep_needs(Plan *plan, const GPtrArray *parts, const struct part *part, GPtrArray *queue, struct error *err)
 {
     EACH (struct part, other, parts)
-        if (part->library && part->entries->len && other->library && other->entries->len
-            && strings_contain(part->library->needs, other->library->name)
-            && !need(part, other, "it includes or opens it", queue, err))
+        if (is_declared_need(part, other) && !need(part, other, "it includes or opens it", queue, err))
             return false;
 
     EACH (struct entry, entry, part->entries) {
-        EACH_STRING (name, entry->binary ? strings_vector(entry->binary->needed) : NULL) {
+        if (!entry->binary)
+            continue;
+        EACH (const char, name, entry->binary->needed) {
             const struct entry *provider = closure_provider(plan, entry, name);
             g_autofree char *why = g_strdup_printf("%s loads %s", entry->path, name);
             if (provider && !need(part, part_of(parts, provider), why, queue, err))
@@ -104,10 +110,10 @@ static bool select_parts(Plan *plan, const struct request *request, struct error
     if (!only && !(request->without && request->without->len))
         return true;
     g_autoptr(GPtrArray) parts = list_parts(plan, !only);
-    EACH_STRING (name, only ? strings_vector(request->only) : NULL)
+    EACH_STRING (name, strings_vector(request->only))
         if (!mark(parts, name, true, err))
             return false;
-    EACH_STRING (name, request->without ? strings_vector(request->without) : NULL)
+    EACH_STRING (name, strings_vector(request->without))
         if (!mark(parts, name, false, err))
             return false;
 

@@ -3,7 +3,7 @@
 
 static char *read_one(const Plan *plan, const struct component *component, const struct reading *reading)
 {
-    g_autofree char *text = entry_peek(plan_find_in(plan, component, reading->file));
+    g_autofree char *text = entry_peek(plan, plan_find_in(plan, component, reading->file));
     char *version = text_find(text, reading->pattern);
     /* It goes into file names and Bazel's module versions. */
     return version ? g_strcanon(version, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".-", '-') : NULL;
@@ -16,7 +16,7 @@ void version_read(const Plan *plan, struct component *component)
         if (version) {
             g_free(component->version);
             component->version = version;
-            strings_add_all(component->variables, LIST("version", version));
+            variables_set(component->variables, "version", version);
             return;
         }
     }
@@ -46,7 +46,7 @@ bool version_check_agreement(const Plan *plan, const struct component *component
         return true;
 
     const char *suffix = "\\.so\\.(\\d[\\d.]*)";
-    g_autofree char *inside = rule->string ? binary_find_version(library->real, rule->string) : NULL;
+    g_autofree char *inside = rule->string ? binary_find_version(library->file, rule->string) : NULL;
     g_autofree char *soname = library->binary ? text_find(library->binary->soname, suffix) : NULL;
     g_autofree char *named = text_find(path_name(library->real), suffix);
     const char *claims[] = {inside, named, soname};

@@ -1,145 +1,187 @@
 #include "root/install.h"
 
-#include "base/machine.h"
 #include "base/text.h"
-#include "root/walk.h"
 
 #include <fnmatch.h>
 
-static bool has_any(const char *root, const char *const *patterns)
+static void install_free(void *data)
 {
-    EACH_STRING (pattern, patterns) {
-        g_autoptr(GPtrArray) found = path_glob(root, pattern);
-        if (found->len)
-            return true;
+    struct install *install = data;
+    g_free(install->directory);
+    g_free(install->real);
+    g_free(install);
+}
+
+GPtrArray *installs_new(void)
+{
+    return g_ptr_array_new_with_free_func(install_free);
+}
+
+/* The spelling of `directory` that the detour starts from, or NULL if it does not apply. */
+static char *start_of(Root *root, const struct detour *detour, const char *directory)
+{
+    bool as_spelled = !detour->when || fnmatch(detour->when, directory, 0) == 0;
+    g_autofree char *start = as_spelled ? g_strdup(directory) : root_real(root, directory);
+    if (!start || (detour->when && fnmatch(detour->when, start, 0) != 0))
+        return NULL;
+    g_autofree char *unless = detour->unless ? text_fill(detour->unless, LIST("base", path_name(start))) : NULL;
+    if (unless && root_has_match(root, start, unless))
+        return NULL;
+    return g_steal_pointer(&start);
+}
+
+enum matches { ALL_MATCHES, NEWEST_MATCH };
+
+/* Adds the directories that the detours lead to from `directory`. */
+static void follow(Root *root, const GPtrArray *detours, const char *directory, enum matches wanted, GPtrArray *reached)
+{
+    EACH (const struct detour, detour, detours) {
+        g_autofree char *start = start_of(root, detour, directory);
+        if (!start)
+            continue;
+        EACH (const char, to, detour->to) {
+            g_autofree char *pattern = text_fill(to, LIST("base", path_name(start)));
+            g_autoptr(GPtrArray) found = root_glob(root, start, pattern);
+            if (wanted == NEWEST_MATCH && found->len > 1)
+                g_ptr_array_remove_range(found, 0, found->len - 1);
+            EACH (const char, path, found)
+                if (root_has_directory(root, path))
+                    g_ptr_array_add(reached, root_absolute(root, path));
+        }
     }
+}
+
+/* From a file or one of the recipe's inner directories up to the directory that holds them. */
+static char *climb(Root *root, const Recipe *recipe, const char *path)
+{
+    char *directory = root_has_directory(root, path) ? g_strdup(path) : path_parent(path);
+    while (!same(directory, "/") && patterns_match(recipe->inner_directories, path_name(directory))) {
+        char *parent = path_parent(directory);
+        g_free(directory);
+        directory = parent;
+    }
+    return directory;
+}
+
+static bool is_marked(Root *root, const Recipe *recipe, const char *directory)
+{
+    EACH (const char, marker, recipe->markers)
+        if (root_has_match(root, directory, marker))
+            return true;
     return false;
 }
 
-/* The directories that the detours lead to from `root`: for each pattern all its matches, or only the newest. */
-static GPtrArray *follow(const GPtrArray *detours, const char *root, bool newest)
+/* The directory with one of the recipe's markers that `path` is, lies in or leads to; or NULL. */
+static char *locate(Root *root, const Recipe *recipe, const char *path)
 {
-    GPtrArray *directories = strings_new();
-    g_autofree char *real = path_real(root);
-    EACH (const struct detour, detour, detours) {
-        const char *from = !detour->when || fnmatch(detour->when, root, 0) == 0 ? root : real;
-        if (!from || (detour->when && fnmatch(detour->when, from, 0) != 0))
-            continue;
-        g_autofree char *unless = detour->unless ? text_fill(detour->unless, LIST("base", path_name(from))) : NULL;
-        if (unless && has_any(from, LIST(unless)))
-            continue;
-        EACH (const char, to, detour->to) {
-            g_autofree char *pattern = text_fill(to, LIST("base", path_name(from)));
-            g_autoptr(GPtrArray) found = path_glob(from, pattern);
-            for (guint i = newest && found->len ? found->len - 1 : 0; i < found->len; i++)
-                if (is_directory(found->pdata[i]))
-                    g_ptr_array_add(directories, path_absolute(found->pdata[i]));
-        }
-    }
-    return directories;
-}
-
-/* From bin/nvcc, lib64 or targets/x86_64-linux/include up to the directory that holds them. */
-static char *climb(const char *path)
-{
-    char *root = is_directory(path) ? g_strdup(path) : path_parent(path);
-    for (;;) {
-        g_autofree char *parent = path_parent(root);
-        if (!g_strv_contains(LIST("bin", "lib", "lib64", "include", "stubs", "targets", "llvm", MACHINE_MULTIARCH,
-                                  MACHINE_CUDA_TARGET),
-                             path_name(root)))
-            return root;
-        g_free(root);
-        root = g_steal_pointer(&parent);
-    }
-}
-
-/* The root with one of the recipe's markers that `path` is, lies in or leads to; or NULL. */
-static char *locate(const Recipe *recipe, const char *path)
-{
-    g_autofree char *real = path_real(path);
+    g_autofree char *real = root_real(root, path);
     if (!real)
         return NULL;
-    g_autoptr(GPtrArray) candidates = strings_new();
-    g_ptr_array_add(candidates, climb(path));
-    strings_add(candidates, path);
-    g_ptr_array_add(candidates, climb(real));
-    g_ptr_array_extend_and_steal(candidates,
-                                 follow(recipe->redirects, is_directory(path) ? path : candidates->pdata[0], true));
+    g_autofree char *above = climb(root, recipe, path);
+    g_autofree char *above_real = climb(root, recipe, real);
+    g_autoptr(GPtrArray) candidates = strings_of(LIST(above, path, above_real));
+    follow(root, recipe->redirects, root_has_directory(root, path) ? path : above, NEWEST_MATCH, candidates);
     EACH (const char, candidate, candidates)
-        if (has_any(candidate, strings_vector(recipe->markers)))
+        if (is_marked(root, recipe, candidate))
             return g_strdup(candidate);
     return NULL;
 }
 
-void install_add_root(struct component *component, const char *root)
+void installs_add(GPtrArray *installs, Root *root, const char *directory)
 {
-    g_autofree char *real = path_real(root);
-    EACH (const struct install, known, component->installs)
-        if (same(known->real, real))
-            return;
+    g_autofree char *real = root_real(root, directory);
     if (!real)
         return;
+    EACH (const struct install, known, installs)
+        if (same(known->real, real))
+            return;
     const struct install install = {
-        .root = g_strdup(root),
+        .directory = g_strdup(directory),
         .real = g_strdup(real),
-        .shared = is_system_directory(real) || has_any(root, LIST("conda-meta", "bin/env", "include/stdio.h")),
+        .shared = root_shares(root, real) || root_has_match(root, directory, "{conda-meta,bin/env,include/stdio.h}"),
     };
-    g_ptr_array_add(component->installs, g_memdup2(&install, sizeof install));
+    g_ptr_array_add(installs, g_memdup2(&install, sizeof install));
 }
 
-bool install_add(struct component *component, const char *given, struct error *err)
+static bool can_list(Root *root, const char *directory)
 {
-    const Recipe *recipe = component->recipe;
+    g_autofree char *real = root_real(root, directory);
+    g_autofree char *file = real ? root_file(root, real) : NULL;
+    return file && access(file, R_OK | X_OK) == 0;
+}
+
+bool installs_add_given(GPtrArray *installs, Root *root, const Recipe *recipe, const char *given, struct error *err)
+{
+    g_autofree char *path = root_absolute(root, given);
     struct stat status;
-    if (stat(given, &status) != 0)
+    if (!root_status(root, path, &status))
         return fail_errno(err, given, "cannot find %s at %s", recipe->name, given);
-    g_autofree char *path = path_absolute(given);
-    if (S_ISDIR(status.st_mode) && access(path, R_OK | X_OK) != 0)
+    if (S_ISDIR(status.st_mode) && !can_list(root, path))
         return fail_errno(err, given, "cannot read %s", given);
     if (!S_ISDIR(status.st_mode) && !recipe->markers->len)
         return fail(err, given, "%s is not a directory", given) || hint(err, "name the directory that holds it");
 
-    g_autofree char *root = locate(recipe, path);
-    if (!root) /* one piece of a split install need not hold a marker */
-        root = recipe->markers->len ? climb(path) : g_strdup(path);
-    install_add_root(component, root);
-    g_autoptr(GPtrArray) siblings = follow(recipe->siblings, root, false);
+    g_autofree char *directory = locate(root, recipe, path);
+    if (!directory) /* one piece of a split install need not hold a marker */
+        directory = recipe->markers->len ? climb(root, recipe, path) : g_strdup(path);
+    installs_add(installs, root, directory);
+
+    g_autoptr(GPtrArray) siblings = strings_new();
+    follow(root, recipe->siblings, directory, ALL_MATCHES, siblings);
     EACH (const char, sibling, siblings)
-        install_add_root(component, sibling);
+        installs_add(installs, root, sibling);
     return true;
 }
 
-static void consider(const Recipe *recipe, const char *path, const char *how, GPtrArray *found, GPtrArray *seen)
+struct search {
+    Root *root;
+    const Recipe *recipe;
+    GPtrArray *found; /* struct discovery */
+    GPtrArray *seen;  /* their real paths */
+};
+
+static void discovery_free(void *data)
 {
-    g_autofree char *absolute = path && *path ? path_absolute(path) : NULL;
-    g_autofree char *root = NULL;
-    if (absolute && recipe->markers->len)
-        root = locate(recipe, absolute);
-    else if (absolute && is_directory(absolute))
-        root = g_strdup(absolute);
-    g_autofree char *real = root ? path_real(root) : NULL;
-    if (real && strings_add_once(seen, real))
-        strings_add_all(found, LIST(root, how));
+    struct discovery *discovery = data;
+    g_free(discovery->directory);
+    g_free(discovery->how);
+    g_free(discovery);
 }
 
-GPtrArray *install_discover(const Recipe *recipe)
+static void consider(const struct search *search, const char *path, const char *how)
 {
-    GPtrArray *found = strings_new();
+    if (!path || !*path)
+        return;
+    g_autofree char *absolute = root_absolute(search->root, path);
+    g_autofree char *directory =
+        search->recipe->markers->len ? locate(search->root, search->recipe, absolute) : g_strdup(absolute);
+    if (!directory || !root_has_directory(search->root, directory))
+        return;
+    g_autofree char *real = root_real(search->root, directory);
+    if (!real || !strings_add_once(search->seen, real))
+        return;
+    const struct discovery discovery = {g_steal_pointer(&directory), g_strdup(how)};
+    g_ptr_array_add(search->found, g_memdup2(&discovery, sizeof discovery));
+}
+
+GPtrArray *installs_discover(Root *root, const Recipe *recipe)
+{
     g_autoptr(GPtrArray) seen = strings_new();
+    const struct search search = {root, recipe, g_ptr_array_new_with_free_func(discovery_free), seen};
     EACH (const char, variable, recipe->environment) {
         g_autofree char *how = g_strdup_printf("from $%s", variable);
-        consider(recipe, g_getenv(variable), how, found, seen);
+        consider(&search, root_variable(root, variable), how);
     }
     EACH (const char, program, recipe->programs) {
-        g_autofree char *path = g_find_program_in_path(program);
+        g_autofree char *path = root_find_program(root, root_variable(root, "PATH"), program);
         g_autofree char *how = g_strdup_printf("%s is on PATH", program);
-        consider(recipe, path, how, found, seen);
+        consider(&search, path, how);
     }
     EACH (const char, pattern, recipe->prefixes) {
-        g_autoptr(GPtrArray) prefixes = path_glob(NULL, pattern);
+        g_autofree char *absolute = root_absolute(root, pattern);
+        g_autoptr(GPtrArray) prefixes = root_glob(root, "/", absolute);
         for (guint i = prefixes->len; i-- > 0;)
-            consider(recipe, prefixes->pdata[i], "a usual place", found, seen);
+            consider(&search, prefixes->pdata[i], "a usual place");
     }
-    return found;
+    return search.found;
 }

@@ -1,6 +1,6 @@
 /* Landlock, for where namespaces are forbidden. Paths stay as they are and the rest of the machine can still be seen
  * to exist, but only the view can be read, with the machine's own shell and glibc, which start every program. */
-#include "base/machine.h"
+#include "base/loader.h"
 #include "sandbox/view.h"
 
 #include <linux/landlock.h>
@@ -35,17 +35,18 @@ static bool allow(const struct rules *rules, const char *path, uint64_t access)
 /* Whatever of this the machine lacks, nothing can need. */
 static void allow_machine(const struct rules *rules)
 {
-    json_auto_t *host = recipe_document("host");
-    g_autoptr(GPtrArray) libraries = recipe_patterns(host, "glibc");
+    AUTO_CONFINEMENT struct confinement machine = {.top = ""};
+    const struct platform *platform = platform_here();
+    g_autoptr(GPtrArray) libraries = strings_of(glibc_libraries);
     g_autoptr(Binary) shell = binary_read("/bin/sh");
     if (shell)
         strings_add_all(libraries, strings_vector(shell->needed));
     EACH (const char, name, libraries) {
-        g_autofree char *path = machine_find_library(MACHINE_LIBRARY_DIRECTORIES, name);
+        g_autofree char *path = loader_find(&machine, platform, platform->library_directories, name);
         if (path)
             allow(rules, path, READING);
     }
-    EACH_STRING (path, LIST("/bin/sh", MACHINE_LOADER, "/etc/ld.so.cache"))
+    EACH_STRING (path, LIST("/bin/sh", platform->loader, "/etc/ld.so.cache"))
         allow(rules, path, READING);
     /* cuInit names its threads by writing to /proc. */
     EACH_STRING (

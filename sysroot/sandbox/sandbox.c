@@ -1,6 +1,7 @@
 #include "sandbox/sandbox.h"
 
-#include "base/machine.h"
+#include "base/places.h"
+#include "base/platform.h"
 #include "base/staging.h"
 #include "base/text.h"
 #include "emit/environment.h"
@@ -15,7 +16,7 @@ struct sandbox {
     char *tree;  /* as given, with links resolved */
     char *whole; /* that, or the one with the borrowed toolchain */
     char *work;
-    Plan *borrowed;
+    GHashTable *borrowed; /* may be NULL */
     GPtrArray *view, *passed;
 };
 
@@ -59,13 +60,15 @@ static bool build_view(Sandbox *sandbox, const struct sandbox_options *options, 
 
     bool closed = manifest_is_closed(sandbox->manifest);
     sandbox->whole = closed ? g_strdup(sandbox->tree) : scratch_path(sandbox, "tree");
-    if (!closed
-        && !(sandbox->borrowed = borrow_host(sandbox->tree, sandbox->manifest, options->host_cxx, sandbox->whole, err)))
-        return false;
+    if (!closed) {
+        sandbox->borrowed = options->borrow(sandbox->tree, sandbox->manifest, options->host_cxx, sandbox->whole, err);
+        if (!sandbox->borrowed)
+            return false;
+    }
     if (!expose_tree(sandbox, err) || !gpu_expose(sandbox->view, sandbox->manifest, links, err))
         return false;
     view_expose(sandbox->view, tmp, "/tmp", ACCESS_WRITE);
-    EACH_STRING (bind, options->binds ? strings_vector(options->binds) : NULL)
+    EACH_STRING (bind, strings_vector(options->binds))
         if (!expose_bind(sandbox, bind, err))
             return false;
     return true;
@@ -74,12 +77,13 @@ static bool build_view(Sandbox *sandbox, const struct sandbox_options *options, 
 static bool collect_passed(Sandbox *sandbox, const GPtrArray *given, struct error *err)
 {
     g_auto(GStrv) outside = g_get_environ();
+    g_autoptr(GRegex) always = g_regex_new(
+        "\\A(?:\\w+_VISIBLE_DEVICES|CUDA_DEVICE_ORDER|GPU_DEVICE_ORDINAL|HSA_OVERRIDE_GFX_VERSION|TERM)=", G_REGEX_RAW,
+        0, NULL);
     EACH_STRING (assignment, outside)
-        if (text_matches(
-                assignment,
-                "\\A(?:\\w+_VISIBLE_DEVICES|CUDA_DEVICE_ORDER|GPU_DEVICE_ORDINAL|HSA_OVERRIDE_GFX_VERSION|TERM)="))
+        if (g_regex_match(always, assignment, 0, NULL))
             strings_add(sandbox->passed, assignment);
-    EACH_STRING (item, given ? strings_vector(given) : NULL) {
+    EACH_STRING (item, strings_vector(given)) {
         if (!*item || *item == '=')
             return fail(err, NULL, "--env \"%s\" names no variable", item)
                 || hint(err, "write --env NAME or --env NAME=VALUE");
@@ -133,6 +137,16 @@ static char **environment_inside(const Sandbox *sandbox)
     return environment;
 }
 
+static bool run_confined(const Sandbox *sandbox, const struct command *command, struct outcome *outcome,
+                         struct error *err)
+{
+    if (sandbox->kind == SANDBOX_BWRAP)
+        return bwrap_run(sandbox->view, command, outcome, err);
+    if (sandbox->kind == SANDBOX_LANDLOCK)
+        return landlock_run(sandbox->view, command, outcome, err);
+    return process_run(command, outcome, err);
+}
+
 bool sandbox_run(const Sandbox *sandbox, const char *const *argv, bool capture, struct outcome *outcome,
                  struct error *err)
 {
@@ -150,14 +164,13 @@ bool sandbox_run(const Sandbox *sandbox, const char *const *argv, bool capture, 
     g_auto(GStrv) environment = environment_inside(sandbox);
     const struct command command = {strings_vector(words), (const char *const *)environment, sandbox->work, capture,
                                     .extra_fd = writing};
-    bool ran = sandbox->kind == SANDBOX_NONE
-        ? process_run(&command, outcome, err)
-        : (sandbox->kind == SANDBOX_BWRAP ? bwrap_run : landlock_run)(sandbox->view, &command, outcome, err);
+    if (!run_confined(sandbox, &command, outcome, err))
+        return false;
     char sign;
-    return ran
-        && (read(reading, &sign, 1) == 1
-            || fail(err, NULL, "%s",
-                    outcome->output && *outcome->output ? g_strchomp(outcome->output) : "the sandbox did not start"));
+    if (read(reading, &sign, 1) == 1)
+        return true;
+    bool explained = outcome->output && *outcome->output;
+    return fail(err, NULL, "%s", explained ? g_strchomp(outcome->output) : "the sandbox did not start");
 }
 
 static bool try_kind(Sandbox *sandbox, enum sandbox_kind kind, GPtrArray *reasons)
@@ -195,9 +208,9 @@ Sandbox *sandbox_open(const char *root, const Manifest *manifest, const struct s
                       struct error *err)
 {
     const char *platform = json_get_text(manifest->document, "platform");
-    if (!same(platform, MACHINE_PLATFORM))
-        return null_after(
-            fail(err, root, "%s is for %s, and this machine is " MACHINE_PLATFORM, root, platform ? platform : "?"));
+    if (!same(platform, platform_here()->name))
+        return null_after(fail(err, root, "%s is for %s, and this machine is %s", root, platform ? platform : "?",
+                               platform_here()->name));
     g_autoptr(Sandbox) sandbox = g_new(Sandbox, 1);
     *sandbox = (Sandbox){.manifest = manifest, .tree = path_real(root), .view = view_new(), .passed = strings_new()};
     if (!sandbox->tree)
@@ -214,7 +227,7 @@ void sandbox_close(Sandbox *sandbox)
     g_free(sandbox->tree);
     g_free(sandbox->whole);
     g_free(sandbox->work);
-    g_clear_pointer(&sandbox->borrowed, plan_free);
+    g_clear_pointer(&sandbox->borrowed, g_hash_table_unref);
     g_ptr_array_unref(sandbox->view);
     g_ptr_array_unref(sandbox->passed);
     g_free(sandbox);
@@ -250,7 +263,8 @@ char *sandbox_tree_path(const Sandbox *sandbox, const char *spelled)
     EACH_STRING (root, sandbox->kind == SANDBOX_BWRAP ? LIST("/") : LIST(sandbox->whole, sandbox->tree)) {
         const char *path = path_below(start, root);
         if (path
-            && (manifest_find(sandbox->manifest, path) || (sandbox->borrowed && plan_find(sandbox->borrowed, path))))
+            && (manifest_find(sandbox->manifest, path)
+                || (sandbox->borrowed && g_hash_table_contains(sandbox->borrowed, path))))
             return g_strdup(path);
     }
     return NULL;

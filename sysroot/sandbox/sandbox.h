@@ -9,12 +9,18 @@ enum sandbox_kind { SANDBOX_AUTO, SANDBOX_BWRAP, SANDBOX_LANDLOCK, SANDBOX_NONE 
 /* As --sandbox spells them, by kind. */
 extern const char *const sandbox_kind_names[];
 
+/* For a tree that has no host toolchain: makes `whole` a tree of this machine's and of links to the tree at `root`.
+ * Gives the set of the paths that it borrowed. */
+typedef GHashTable *borrow_fn(const char *root, const Manifest *manifest, const char *cxx, const char *whole,
+                              struct error *err);
+
 struct sandbox_options {
     enum sandbox_kind kind;
     const char *work;        /* the current directory inside; NULL for an empty one */
     const GPtrArray *binds;  /* DIR or DIR:rw; may be NULL */
     const GPtrArray *passed; /* NAME or NAME=VALUE; may be NULL */
     const char *host_cxx;    /* the compiler to borrow for a tree that has none; may be NULL */
+    borrow_fn *borrow;
 };
 
 typedef struct sandbox Sandbox;

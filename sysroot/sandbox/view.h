@@ -1,9 +1,10 @@
 /* What a sandbox shows, as a list that each kind carries out in its own way. Private to this directory. */
 #pragma once
 
+#include "base/files.h"
+#include "base/path.h"
 #include "base/process.h"
 #include "manifest/manifest.h"
-#include "plan/plan.h"
 
 enum access { ACCESS_READ, ACCESS_WRITE, ACCESS_DEVICE };
 
@@ -21,10 +22,6 @@ void view_expose(GPtrArray *view, const char *source, const char *target, enum a
 /* gpu.c: exposes the devices and driver libraries that the tree's toolkits use. The libraries appear under
  * DRIVER_TARGET, and as links in `links` for the kinds that cannot move things. */
 bool gpu_expose(GPtrArray *view, const Manifest *manifest, const char *links, struct error *err);
-
-/* borrow.c: makes `whole` a tree of this machine's toolchain and of links to the tree at `root`, and gives the plan of
- * what it borrowed. */
-Plan *borrow_host(const char *root, const Manifest *manifest, const char *cxx, const char *whole, struct error *err);
 
 /* bwrap.c, landlock.c: `command->directory` is the work directory outside. */
 bool bwrap_run(const GPtrArray *view, const struct command *command, struct outcome *outcome, struct error *err);

@@ -3,44 +3,51 @@
 #include "base/text.h"
 #include "smoke/trial.h"
 
-/* Of the `recipes`, the toolkit that spells its targets like this one; it must be in `manifest` if that is given. */
-static bool is_known_target(const GPtrArray *recipes, const Manifest *manifest, const char *target)
+bool smoke_check_targets(const GPtrArray *targets, const GPtrArray *toolkits, const char *whose, struct error *err)
 {
-    EACH (const Recipe, recipe, recipes)
-        if (recipe->toolkit && text_matches(target, json_get_text(recipe->toolkit, "targets"))
-            && (!manifest || manifest_component(manifest, recipe->name)))
-            return true;
-    return false;
+    EACH_STRING (target, strings_vector(targets)) {
+        bool known = false;
+        EACH (const struct toolkit, toolkit, toolkits)
+            known |= text_matches(target, toolkit->targets);
+        if (!known)
+            return fail(err, NULL, "--arch %s: not a target of %s", target, whose)
+                || hint(err, "write CUDA's like sm_90 and ROCm's like gfx90a");
+    }
+    return true;
 }
 
 static bool check_targets(const struct smoke_options *options, const Manifest *manifest, struct error *err)
 {
-    g_autoptr(GPtrArray) recipes = options->targets && options->targets->len ? recipes_built_in() : NULL;
-    EACH_STRING (target, recipes ? strings_vector(options->targets) : NULL)
-        if (!is_known_target(recipes, manifest, target))
-            return fail(err, NULL, "--arch %s: not a target of %s", target,
-                        manifest ? "this tree's toolkit" : "CUDA or ROCm")
-                || hint(err, "write CUDA's like sm_90 and ROCm's like gfx90a");
-    return true;
+    g_autoptr(GPtrArray) toolkits = g_ptr_array_new();
+    EACH (const struct description, component, manifest->installed)
+        if (component->toolkit)
+            g_ptr_array_add(toolkits, (void *)component->toolkit);
+    return smoke_check_targets(options->targets, toolkits, "this tree's toolkit", err);
 }
 
-bool smoke_validate(const struct smoke_options *options, struct error *err)
+static void add_includes(const Manifest *manifest, const struct description *component, GString *includes)
 {
-    return check_targets(options, NULL, err);
+    EACH (const char, header, component->main_headers) {
+        bool packed = false;
+        EACH (const char, directory, component->include_directories) {
+            g_autofree char *path = path_join(directory, header);
+            packed |= manifest_find(manifest, path) != NULL;
+        }
+        if (packed)
+            g_string_append_printf(includes, "#include <%s>\n", header);
+    }
 }
 
-static void add_library(const Manifest *manifest, const Recipe *recipe, const struct library *library,
-                        GString *includes, GPtrArray *flags)
+static void add_link_flags(const Manifest *manifest, const struct description *component, GPtrArray *flags)
 {
-    g_autofree char *header =
-        g_strdup_printf("%s/include/%s", recipe->directory, library->header ? library->header : "");
-    if (manifest_find(manifest, header))
-        g_string_append_printf(includes, "#include <%s>\n", library->header);
-    g_autofree char *directory = path_join(recipe->directory, "lib");
     for (const struct file *file = manifest->files; file < manifest->files + manifest->count; file++) {
-        const char *name = path_below(file->path, directory);
-        if (name && g_str_has_suffix(name, ".so") && patterns_match(library->link, name))
-            strings_addf(flags, "-l:%s", name);
+        const char *name = path_name(file->path);
+        if (!g_str_has_suffix(name, ".so") || !patterns_match(component->link, name))
+            continue;
+        g_autofree char *directory = path_parent(file->path);
+        g_autofree char *flag = g_strconcat("-l:", name, NULL);
+        if (strings_contain(component->library_directories, directory))
+            strings_add_once(flags, flag);
     }
 }
 
@@ -49,12 +56,12 @@ static bool check_libraries(const struct trial *trial)
 {
     g_autoptr(GString) includes = g_string_new(NULL);
     g_autoptr(GPtrArray) flags = strings_new();
-    EACH (const Recipe, recipe, trial->recipes)
-        if (manifest_component(trial->manifest, recipe->name)
-            && (same(recipe->name, trial->component) || same(recipe->inside, trial->component)))
-            EACH (const struct library, library, recipe->libraries)
-                add_library(trial->manifest, recipe, library, includes, flags);
-
+    EACH (const struct description, component, trial->manifest->installed) {
+        if (!description_belongs(component, trial->toolkit))
+            continue;
+        add_includes(trial->manifest, component, includes);
+        add_link_flags(trial->manifest, component, flags);
+    }
     g_autofree char *source = text_template("libraries.cc.in", LIST("includes", includes->str));
     if (!trial_write(trial, "libraries.cc", source)
         || !trial_build(trial, "libraries", "libraries.cc", "libraries", flags))
@@ -68,15 +75,14 @@ static bool check_libraries(const struct trial *trial)
 
 static bool run_checks(struct trial *trial)
 {
-    EACH (const Recipe, recipe, trial->recipes) {
-        if (!recipe->toolkit || !manifest_component(trial->manifest, recipe->name))
+    EACH (const struct description, component, trial->manifest->installed) {
+        if (!component->toolkit)
             continue;
-        trial->component = recipe->name;
-        if (!check_libraries(trial) || !trial_toolkit(trial, recipe))
+        trial->toolkit = component;
+        if (!check_libraries(trial) || !trial_toolkit(trial))
             return false;
     }
-    if (!trial->component) {
-        trial->component = "host";
+    if (!trial->toolkit) {
         strings_add(trial->not_run, "the tree has no GPU toolkit");
         if (!check_libraries(trial))
             return false;
@@ -109,15 +115,13 @@ bool smoke_run(const char *root, const Manifest *manifest, const struct smoke_op
 {
     if (!check_targets(options, manifest, err))
         return false;
-    const struct sandbox_options confinement = {.kind = options->sandbox, .host_cxx = options->host_cxx};
-    g_autoptr(Sandbox) sandbox = sandbox_open(root, manifest, &confinement, err);
+    g_autoptr(Sandbox) sandbox = sandbox_open(root, manifest, &options->sandbox, err);
     if (!sandbox)
         return false;
-    g_autoptr(GPtrArray) recipes = recipes_built_in();
     g_autoptr(GPtrArray) targets = strings_new();
     g_autoptr(GPtrArray) ran_on = strings_new();
     g_autoptr(GPtrArray) not_run = strings_new();
-    struct trial trial = {manifest, options, sandbox, work, recipes, json_array(), NULL, err, targets, ran_on, not_run};
+    struct trial trial = {manifest, options, sandbox, work, json_array(), NULL, err, targets, ran_on, not_run};
     bool passed = run_checks(&trial);
 
     g_autofree char *summary = summarise(&trial, passed);

@@ -7,12 +7,12 @@
 struct smoke_options {
     const GPtrArray *targets; /* may be NULL */
     bool require_gpu;
-    enum sandbox_kind sandbox;
-    const char *host_cxx;
+    struct sandbox_options sandbox;
 };
 
-/* Refuses a target that no toolkit spells that way, before any work is done. */
-bool smoke_validate(const struct smoke_options *options, struct error *err);
+/* Refuses a target that none of these, each a struct toolkit, spells that way. `whose` names them. */
+bool smoke_check_targets(const GPtrArray *targets, const GPtrArray *toolkits, const char *whose, struct error *err);
+
 /* `root` has been checked against `manifest`. `result` gets sandbox, kernel_ran, targets, summary and checks, also
  * when a check fails, which is a fault. */
 bool smoke_run(const char *root, const Manifest *manifest, const struct smoke_options *options, struct work *work,

@@ -9,26 +9,19 @@
 
 struct kernel {
     struct trial *trial;
-    const Recipe *recipe;
-    const char *compiler;
+    const struct toolkit *toolkit;
+    const struct proof *proof;
     GPtrArray *gpus; /* "TARGET NAME", by device number */
     char *no_gpu;    /* the reason, then perhaps a tab and details */
     GPtrArray *targets;
     int device; /* to run on, or -1 */
 };
 
-static bool build_program(const struct trial *trial, const char *name, const char *source, const char *program,
-                          const json_t *section, const char *key, const GPtrArray *more)
-{
-    g_autoptr(GPtrArray) flags = strings_of_json(json_object_get(section, key));
-    strings_add_all(flags, more ? strings_vector(more) : NULL);
-    return trial_write(trial, source, NULL) && trial_build(trial, name, source, program, flags);
-}
-
 static bool probe(struct kernel *kernel)
 {
-    const json_t *smoke = kernel->recipe->smoke;
-    if (!build_program(kernel->trial, "gpu", json_get_text(smoke, "probe"), "probe", smoke, "probe_flags", NULL))
+    const struct proof *proof = kernel->proof;
+    if (!trial_write(kernel->trial, proof->probe, NULL)
+        || !trial_build(kernel->trial, "gpu", proof->probe, "probe", proof->probe_flags))
         return false;
     g_autofree char *output = trial_step(kernel->trial, "gpu", LIST("./probe"));
     g_auto(GStrv) lines = g_strsplit(output ? output : "", "\n", -1);
@@ -45,33 +38,31 @@ static char *plain_target(const char *target)
     return text_find(target, "^(sm_\\d+|gfx[0-9a-f]+)");
 }
 
-static GPtrArray *compiler_command(const struct kernel *kernel, const char *const *targets, const char *key)
+static GPtrArray *compiler_command(const struct kernel *kernel, const char *const *targets, const GPtrArray *flags)
 {
     GPtrArray *argv = strings_new();
-    g_autoptr(GPtrArray) templates = strings_of_json(json_object_get(kernel->recipe->smoke, "target_flags"));
-    strings_add(argv, kernel->compiler);
+    strings_add(argv, kernel->toolkit->compiler);
     EACH_STRING (target, targets)
-        EACH (const char, template, templates)
-            g_ptr_array_add(argv, text_fill(template, LIST("target", target, "number", target + strlen("sm_"))));
-    g_ptr_array_extend_and_steal(argv, strings_of_json(json_object_get(kernel->recipe->smoke, key)));
+        EACH (const char, template, kernel->proof->target_flags)
+            g_ptr_array_add(
+                argv, text_fill(template, LIST("target", target, "number", target + strcspn(target, G_CSET_DIGITS))));
+    strings_add_all(argv, strings_vector(flags));
     return argv;
 }
 
 static bool choose_targets(struct kernel *kernel)
 {
-    const Recipe *recipe = kernel->recipe;
-    const GPtrArray *given = kernel->trial->options->targets;
-    EACH_STRING (target, given ? strings_vector(given) : NULL)
-        if (text_matches(target, json_get_text(recipe->toolkit, "targets")))
+    EACH_STRING (target, strings_vector(kernel->trial->options->targets))
+        if (text_matches(target, kernel->toolkit->targets))
             strings_add_once(kernel->targets, target);
     if (kernel->targets->len)
         return true;
 
-    g_autoptr(GPtrArray) wanted = recipe_patterns(recipe->toolkit, "default_targets");
+    g_autoptr(GPtrArray) wanted = strings_of(strings_vector(kernel->toolkit->default_targets));
     EACH (const char, gpu, kernel->gpus)
         g_ptr_array_add(wanted, g_strndup(gpu, strcspn(gpu, " ")));
     EACH (const char, target, wanted) {
-        g_autoptr(GPtrArray) argv = compiler_command(kernel, LIST(target), "try_flags");
+        g_autoptr(GPtrArray) argv = compiler_command(kernel, LIST(target), kernel->proof->try_flags);
         AUTO_OUTCOME struct outcome outcome = {0};
         if (!sandbox_run(kernel->trial->sandbox, strings_vector(argv), true, &outcome, kernel->trial->err))
             return false;
@@ -105,9 +96,9 @@ static void choose_device(struct kernel *kernel)
     kernel->no_gpu = g_strdup_printf("no code was built for the GPU here (%s)", gpus);
 }
 
-static bool run_compiler(const struct kernel *kernel, const char *name, const char *key, const char *const *rest)
+static bool run_compiler(const struct kernel *kernel, const char *name, const GPtrArray *flags, const char *const *rest)
 {
-    g_autoptr(GPtrArray) argv = compiler_command(kernel, strings_vector(kernel->targets), key);
+    g_autoptr(GPtrArray) argv = compiler_command(kernel, strings_vector(kernel->targets), flags);
     strings_add_all(argv, rest);
     g_autofree char *output = trial_step(kernel->trial, name, strings_vector(argv));
     g_autofree char *targets = strings_join(kernel->targets, ", ");
@@ -189,10 +180,10 @@ static bool check_on_gpu(const struct kernel *kernel, const char *name, const ch
 static bool check_kernel(struct kernel *kernel)
 {
     struct trial *trial = kernel->trial;
-    g_autofree char *wrapper = path_join(WRAPPER_DIRECTORY, kernel->compiler);
+    g_autofree char *wrapper = path_join(WRAPPER_DIRECTORY, kernel->toolkit->compiler);
     if (!manifest_find(trial->manifest, wrapper)) {
-        trial_record(trial, "compile", "skipped", "the tree was packed without %s's compiler", kernel->recipe->name);
-        strings_addf(trial->not_run, "the tree has no compiler for %s", kernel->recipe->name);
+        trial_record(trial, "compile", "skipped", "the tree was packed without %s's compiler", trial->toolkit->name);
+        strings_addf(trial->not_run, "the tree has no compiler for %s", trial->toolkit->name);
         kernel->device = kernel->gpus->len ? 0 : -1;
         choose_device(kernel);
         return true;
@@ -200,8 +191,10 @@ static bool check_kernel(struct kernel *kernel)
     if (!trial_write(trial, "sort.cc", NULL) || !choose_targets(kernel))
         return false;
     choose_device(kernel);
-    if (!run_compiler(kernel, "compile", "compile_flags", LIST("-c", "sort.cc", "-o", "sort.o", "-MD", "-MF", "sort.d"))
-        || !check_depfile(trial) || !run_compiler(kernel, "link", "link_flags", LIST("sort.o", "-o", "sort"))
+    if (!run_compiler(kernel, "compile", kernel->proof->compile_flags,
+                      LIST("-c", "sort.cc", "-o", "sort.o", "-MD", "-MF", "sort.d"))
+        || !check_depfile(trial)
+        || !run_compiler(kernel, "link", kernel->proof->link_flags, LIST("sort.o", "-o", "sort"))
         || !check_device_code(kernel) || !check_program(trial, "load", "./sort", NULL)
         || !check_on_gpu(kernel, "kernel", "./sort"))
         return false;
@@ -212,16 +205,20 @@ static bool check_kernel(struct kernel *kernel)
     return true;
 }
 
-static bool check_guest(const struct kernel *kernel, const Recipe *guest)
+static bool check_guest(const struct kernel *kernel, const struct description *guest)
 {
+    const struct trial *trial = kernel->trial;
+    const struct proof *proof = guest->proof;
     g_autofree char *version = g_strconcat(guest->name, "-version", NULL);
-    g_autoptr(GPtrArray) runtime = strings_of_json(json_object_get(kernel->recipe->smoke, "runtime_flags"));
-    const char *operation = json_get_text(guest->smoke, "run");
-    g_autofree char *on_gpu = operation ? g_strconcat(guest->name, "-", operation, NULL) : NULL;
-    return build_program(kernel->trial, version, json_get_text(guest->smoke, "program"), "guest", guest->smoke, "flags",
-                         runtime)
-        && check_program(kernel->trial, version, "./guest", NULL)
-        && (!on_gpu || check_on_gpu(kernel, on_gpu, "./guest"));
+    g_autoptr(GPtrArray) flags = strings_of(strings_vector(proof->flags));
+    strings_add_all(flags, strings_vector(kernel->proof->runtime_flags));
+    if (!trial_write(trial, proof->program, NULL) || !trial_build(trial, version, proof->program, "guest", flags)
+        || !check_program(trial, version, "./guest", NULL))
+        return false;
+    if (!proof->run)
+        return true;
+    g_autofree char *on_gpu = g_strconcat(guest->name, "-", proof->run, NULL);
+    return check_on_gpu(kernel, on_gpu, "./guest");
 }
 
 static bool check_all(struct kernel *kernel)
@@ -229,25 +226,25 @@ static bool check_all(struct kernel *kernel)
     const struct trial *trial = kernel->trial;
     if (!trial_write(trial, "gpu.h", NULL) || !probe(kernel) || !check_kernel(kernel))
         return false;
-    EACH (const Recipe, guest, trial->recipes)
-        if (same(guest->inside, kernel->recipe->name) && manifest_component(trial->manifest, guest->name)
-            && !check_guest(kernel, guest))
+    EACH (const struct description, guest, trial->manifest->installed) {
+        bool has_program = guest->proof && guest->proof->program;
+        if (has_program && description_belongs(guest, trial->toolkit) && !check_guest(kernel, guest))
             return false;
+    }
     return true;
 }
 
-bool trial_toolkit(struct trial *trial, const Recipe *toolkit)
+bool trial_toolkit(struct trial *trial)
 {
-    g_autoptr(GPtrArray) libraries =
-        strings_of_json(json_object_get(manifest_component(trial->manifest, toolkit->name), "libraries"));
-    if (!strings_contain(libraries, json_get_text(toolkit->toolkit, "runtime"))) {
-        trial_record(trial, "compile", "skipped", "the tree was packed without %s's runtime", toolkit->name);
-        strings_addf(trial->not_run, "the tree has no runtime for %s", toolkit->name);
+    const struct description *component = trial->toolkit;
+    if (!strings_contain(component->libraries, component->toolkit->runtime)) {
+        trial_record(trial, "compile", "skipped", "the tree was packed without %s's runtime", component->name);
+        strings_addf(trial->not_run, "the tree has no runtime for %s", component->name);
         return true;
     }
     g_autoptr(GPtrArray) gpus = strings_new();
     g_autoptr(GPtrArray) targets = strings_new();
-    struct kernel kernel = {trial, toolkit, json_get_text(toolkit->toolkit, "compiler"), gpus, NULL, targets, -1};
+    struct kernel kernel = {trial, component->toolkit, component->proof, gpus, NULL, targets, -1};
     bool passed = check_all(&kernel);
     g_free(kernel.no_gpu);
     return passed;

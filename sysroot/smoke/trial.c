@@ -10,8 +10,9 @@ void trial_record(const struct trial *trial, const char *name, const char *statu
     g_autofree char *text = g_strdup_vprintf(detail, args);
     va_end(args);
     json_array_append_new(trial->checks,
-                          json_pack("{s:s, s:s, s:s, s:o}", "name", name, "component", trial->component, "status",
-                                    status, "detail", json_text(g_strchomp(text))));
+                          json_pack("{s:s, s:s, s:s, s:o}", "name", name, "component",
+                                    trial->toolkit ? trial->toolkit->name : "host", "status", status, "detail",
+                                    json_text(g_strchomp(text))));
 }
 
 bool trial_fail(const struct trial *trial, const char *name, const char *detail, ...)
@@ -51,6 +52,10 @@ bool trial_write(const struct trial *trial, const char *name, const char *text)
 {
     g_autofree char *path = path_join(sandbox_work(trial->sandbox), name);
     const char *content = text ? text : text_embedded(name);
+    if (!content)
+        return fail(trial->err, NULL, "the tree's smoke test needs the program %s, which this gpuroot does not have",
+                    name)
+            || hint(trial->err, "use a newer gpuroot");
     (void)unlink(path);
     return file_write(path, content, strlen(content), 0644, trial->err);
 }
@@ -66,18 +71,14 @@ bool trial_build(const struct trial *trial, const char *name, const char *source
 {
     g_autoptr(GPtrArray) argv = strings_new();
     strings_add_all(argv, LIST("c++", "-std=c++17", source, "-o", program, "-Wl,--no-as-needed"));
-    EACH (const Recipe, recipe, trial->recipes) {
-        const json_t *component = manifest_component(trial->manifest, recipe->name);
-        if (!component || !(same(recipe->name, trial->component) || same(recipe->inside, trial->component)))
+    EACH (const struct description, component, trial->manifest->installed) {
+        if (!description_belongs(component, trial->toolkit))
             continue;
-        g_autoptr(GPtrArray) includes = strings_of_json(json_object_get(component, "include_directories"));
-        EACH (const char, directory, includes)
+        EACH (const char, directory, component->include_directories)
             add_rooted(trial, argv, "-isystem", directory);
-        EACH (const char, place, recipe->library_directories) {
-            g_autofree char *directory = path_join(recipe->directory, place);
+        EACH (const char, directory, component->library_directories)
             add_rooted(trial, argv, "-L", directory);
-        }
-        EACH (const char, define, recipe->defines)
+        EACH (const char, define, component->defines)
             strings_addf(argv, "-D%s", define);
     }
     strings_add_all(argv, strings_vector(flags));

@@ -1,7 +1,7 @@
 /* One run of the smoke test: its sandbox, and the record of its checks. Private to this directory. */
 #pragma once
 
-#include "recipe/recipe.h"
+#include "base/path.h"
 #include "smoke/smoke.h"
 
 struct trial {
@@ -9,10 +9,9 @@ struct trial {
     const struct smoke_options *options;
     Sandbox *sandbox;
     struct work *work;
-    GPtrArray *recipes;
     json_t *checks;
-    const char *component; /* that the next checks are about */
-    struct error *err;     /* of the first check that failed, or of the sandbox */
+    const struct description *toolkit; /* that the next checks are about; NULL in a tree with none */
+    struct error *err;                 /* of the first check that failed, or of the sandbox */
 
     GPtrArray *targets; /* compiled for, by any toolkit */
     GPtrArray *ran_on;  /* names of GPUs */
@@ -27,9 +26,10 @@ bool trial_fail(const struct trial *trial, const char *name, const char *detail,
 char *trial_step(const struct trial *trial, const char *name, const char *const *argv);
 /* Puts a file in the work directory: `text`, or for NULL the embedded file of that name. */
 bool trial_write(const struct trial *trial, const char *name, const char *text);
-/* Builds the work directory's `source` as `program` with the host compiler, against the built-in components. */
+/* Builds the work directory's `source` as `program` with the host compiler, against the toolkit and the
+ * components that live with it. */
 bool trial_build(const struct trial *trial, const char *name, const char *source, const char *program,
                  const GPtrArray *flags);
 
-/* toolkit.c: every check of one toolkit, and of the components that live with it. */
-bool trial_toolkit(struct trial *trial, const Recipe *toolkit);
+/* toolkit.c: every check of the toolkit, and of the components that live with it. */
+bool trial_toolkit(struct trial *trial);

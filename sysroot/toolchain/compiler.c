@@ -1,6 +1,5 @@
 #include "toolchain/compiler.h"
 
-#include "base/files.h"
 #include "base/text.h"
 
 static bool run_program(const Compiler *compiler, const char *program, const char *const *arguments,
@@ -10,9 +9,7 @@ static bool run_program(const Compiler *compiler, const char *program, const cha
     strings_add(argv, program);
     strings_add_all(argv, arguments);
     g_autofree char *path = g_strconcat("PATH=", compiler->search_path, NULL);
-    const struct command command = {
-        .argv = strings_vector(argv), .environment = LIST(path, "LC_ALL=C", "CCACHE_DISABLE=1"), .capture = true};
-    return process_run(&command, outcome, err);
+    return root_run(compiler->root, strings_vector(argv), LIST(path, "LC_ALL=C", "CCACHE_DISABLE=1"), outcome, err);
 }
 
 bool compiler_run(const Compiler *compiler, const char *const *arguments, struct outcome *outcome, struct error *err)
@@ -29,52 +26,42 @@ static char *ask(const Compiler *compiler, const char *option)
     return answered ? text_find(outcome.output, "(.+)\\n?\\z") : NULL;
 }
 
-static char *find_on_path(const Compiler *compiler, const char *name)
-{
-    if (strchr(name, '/'))
-        return is_file(name) ? path_absolute(name) : NULL;
-    g_auto(GStrv) directories = g_strsplit(compiler->search_path, ":", -1);
-    EACH_STRING (directory, directories) {
-        g_autofree char *path = path_join(directory, name);
-        if (*path == '/' && is_file(path))
-            return g_steal_pointer(&path);
-    }
-    return NULL;
-}
-
 char *compiler_find_program(const Compiler *compiler, const char *name)
 {
     g_autofree char *option = g_strconcat("-print-prog-name=", name, NULL);
     g_autofree char *answer = ask(compiler, option);
-    return answer ? find_on_path(compiler, answer) : NULL;
+    return answer ? root_find_program(compiler->root, compiler->search_path, answer) : NULL;
 }
 
 char *compiler_find_file(const Compiler *compiler, const char *name)
 {
     EACH (const char, directory, compiler->library_directories) {
         g_autofree char *path = path_join(directory, name);
-        if (is_file(path))
+        if (root_has_file(compiler->root, path))
             return g_steal_pointer(&path);
     }
     return NULL;
 }
 
-static GPtrArray *directories_in(const char *list, const char *separator)
+static GPtrArray *directories_in(Root *root, const char *list, const char *separator)
 {
     GPtrArray *directories = strings_new();
     g_auto(GStrv) items = g_strsplit(list ? list : "", separator, -1);
     for (char **item = items; *item; item++) {
-        g_autofree char *path = *g_strstrip(*item) == '/' ? path_absolute(*item) : NULL;
-        if (path && is_directory(path))
+        g_strstrip(*item);
+        if (**item != '/')
+            continue;
+        g_autofree char *path = root_absolute(root, *item);
+        if (root_has_directory(root, path))
             strings_add_once(directories, path);
     }
     return directories;
 }
 
-static GPtrArray *include_directories_in(const char *output)
+static GPtrArray *include_directories_in(Root *root, const char *output)
 {
     g_autofree char *list = text_find(output, "(?s)^#include <\\.\\.\\.> search starts here:\\n(.*?)^End of search");
-    return directories_in(list, "\n");
+    return directories_in(root, list, "\n");
 }
 
 #define PROBE "-v", "-E", "-dM", "-x", "c++", "/dev/null"
@@ -106,36 +93,42 @@ static void read_identity(Compiler *compiler, const char *output)
     compiler->glibc = version_from(output, LIST("__GLIBC__", "__GLIBC_MINOR__"));
     compiler->triple = text_find(output, "^Target: ([\\w.-]+)$");
     g_autofree char *named = text_find(output, clang ? "^ \"(.+?)\" -cc1 " : "^COLLECT_GCC=(.+)$");
-    g_autofree char *found = named ? find_on_path(compiler, named) : NULL;
-    compiler->driver = found ? path_real(found) : NULL;
+    g_autofree char *found = named ? root_find_program(compiler->root, compiler->search_path, named) : NULL;
+    compiler->driver = found ? root_real(compiler->root, found) : NULL;
 
     g_autofree char *sysroot = clang ? text_find(output, " -isysroot (\\S+)") : ask(compiler, "-print-sysroot");
-    g_autofree char *real_sysroot = sysroot ? path_real(sysroot) : NULL;
-    compiler->sysroot = real_sysroot && !same(real_sysroot, "/") ? path_absolute(sysroot) : NULL;
+    g_autofree char *real_sysroot = sysroot ? root_real(compiler->root, sysroot) : NULL;
+    compiler->sysroot = real_sysroot && !same(real_sysroot, "/") ? root_absolute(compiler->root, sysroot) : NULL;
     g_autofree char *gcc = text_find(output, "^Selected GCC installation: (.+)$");
-    compiler->gcc_directory = gcc ? path_absolute(gcc) : NULL;
+    compiler->gcc_directory = gcc ? root_absolute(compiler->root, gcc) : NULL;
     compiler->resource_directory = clang ? ask(compiler, "-print-resource-dir") : NULL;
+}
+
+/* A wrapper may choose another libc or C++ library, and they are still the compiler's own. */
+static bool is_standard_library(const Compiler *compiler, const char *directory)
+{
+    bool in_sysroot = compiler->sysroot && path_below(directory, compiler->sysroot);
+    return in_sysroot || strstr(directory, "/c++/");
 }
 
 static bool read_directories(Compiler *compiler, const char *output, struct error *err)
 {
-    compiler->include_directories = include_directories_in(output);
+    compiler->include_directories = include_directories_in(compiler->root, output);
     compiler->extra_includes = strings_new();
-    g_autofree char *real = path_real(compiler->command);
+    g_autofree char *real = root_real(compiler->root, compiler->command);
     AUTO_OUTCOME struct outcome outcome = {0};
     if (!same(real, compiler->driver)) {
         if (!run_program(compiler, compiler->driver, LIST(PROBE), &outcome, err))
             return false;
-        g_autoptr(GPtrArray) own = include_directories_in(outcome.output);
+        g_autoptr(GPtrArray) own = include_directories_in(compiler->root, outcome.output);
         EACH (const char, directory, compiler->include_directories)
-            if (!strings_contain(own, directory) && !(compiler->sysroot && path_below(directory, compiler->sysroot))
-                && !strstr(directory, "/c++/"))
+            if (!strings_contain(own, directory) && !is_standard_library(compiler, directory))
                 strings_add(compiler->extra_includes, directory);
     }
     if (!compiler_run(compiler, LIST("-print-search-dirs"), &outcome, err))
         return false;
     g_autofree char *list = text_find(outcome.output, "^libraries: =?(.*)$");
-    compiler->library_directories = directories_in(list, ":");
+    compiler->library_directories = directories_in(compiler->root, list, ":");
     return true;
 }
 
@@ -154,24 +147,27 @@ static bool refuse(const Compiler *compiler, const char *output, struct error *e
         || hint(err, "pass a working g++ or clang++ with --host-cxx, or pack none with --no-host");
 }
 
-static char *find_command(const char *command)
+static char *find_command(Root *root, const char *command)
 {
-    EACH_STRING (name, command ? LIST(command) : LIST("g++", "c++", "clang++", "/usr/bin/g++")) {
-        g_autofree char *path = g_find_program_in_path(name);
+    const char *const *names = command ? LIST(command) : LIST("g++", "c++", "clang++", "/usr/bin/g++");
+    EACH_STRING (name, names) {
+        char *path = root_find_program(root, root_variable(root, "PATH"), name);
         if (path)
-            return path_absolute(path);
+            return path;
     }
     return NULL;
 }
 
-Compiler *compiler_probe(const char *command, struct error *err)
+Compiler *compiler_probe(Root *root, const char *command, struct error *err)
 {
     g_autoptr(Compiler) compiler = g_new0(Compiler, 1);
-    if (!(compiler->command = find_command(command)))
+    compiler->root = root;
+    compiler->command = find_command(root, command);
+    if (!compiler->command)
         return null_after(fail(err, command, "cannot find the host compiler %s", command ? command : "g++")
                           || hint(err, "install g++, name a compiler with --host-cxx, or pack none with --no-host"));
     /* The system's binutils come first whatever PATH says; the rest of PATH is for wrappers that search it. */
-    const char *path = g_getenv("PATH");
+    const char *path = root_variable(root, "PATH");
     compiler->search_path = g_strconcat("/usr/bin:/bin:", path ? path : "/usr/local/bin", NULL);
 
     AUTO_OUTCOME struct outcome outcome = {0};

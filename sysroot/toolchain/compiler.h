@@ -1,10 +1,10 @@
 /* What a C++ compiler really runs and reads, found by asking it with a cleared environment. */
 #pragma once
 
-#include "base/path.h"
-#include "base/process.h"
+#include "root/root.h"
 
 typedef struct compiler {
+    Root *root;
     char *command; /* what the user named: perhaps a wrapper */
     char *driver;  /* the program behind it, with links resolved */
     bool clang;
@@ -19,7 +19,7 @@ typedef struct compiler {
 } Compiler;
 
 /* `command` is a path, a name on PATH, or NULL for the usual compiler. */
-Compiler *compiler_probe(const char *command, struct error *err);
+Compiler *compiler_probe(Root *root, const char *command, struct error *err);
 void compiler_free(Compiler *compiler);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Compiler, compiler_free)
 

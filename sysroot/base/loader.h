@@ -1,0 +1,10 @@
+/* Where the dynamic loader looks for libraries. */
+#pragma once
+
+#include "base/confined.h"
+
+/* The directories that /etc/ld.so.conf names. */
+GPtrArray *loader_configured_directories(struct confinement *inside);
+/* The first library of that name in `directories` that `platform` can load, or NULL. */
+char *loader_find(struct confinement *inside, const struct platform *platform, const char *const *directories,
+                  const char *name);

@@ -1,0 +1,91 @@
+#include "plan/plan.h"
+
+void component_free(struct component *component)
+{
+    g_free(component->name);
+    g_free(component->version);
+    g_free(component->directory);
+    g_ptr_array_unref(component->installs);
+    g_ptr_array_unref(component->variables);
+    g_ptr_array_unref(component->left_out);
+    g_free(component);
+}
+
+struct component *plan_component(const Plan *plan, const char *name)
+{
+    EACH (struct component, component, plan->components)
+        if (same(component->name, name))
+            return component;
+    return NULL;
+}
+
+struct component *plan_add_component(Plan *plan, const char *name, const Recipe *recipe)
+{
+    struct component *component = plan_component(plan, name);
+    if (component)
+        return component;
+    component = g_new(struct component, 1);
+    *component = (struct component){
+        .name = g_strdup(name),
+        .version = g_strdup(""),
+        .directory = g_strdup(recipe ? recipe->directory : ""),
+        .recipe = recipe,
+        .installs = installs_new(),
+        .variables = variables_new(),
+        .left_out = strings_new(),
+    };
+    g_ptr_array_add(plan->components, component);
+    return component;
+}
+
+void plan_remove_component(Plan *plan, struct component *component)
+{
+    g_autoptr(GPtrArray) entries = plan_entries(plan, component);
+    EACH (struct entry, entry, entries)
+        plan_remove(plan, entry);
+    g_ptr_array_remove(plan->components, component);
+}
+
+char *component_title(const struct component *component)
+{
+    return g_strchomp(g_strdup_printf("%s %s", component->name, component->version));
+}
+
+const char *component_home(const struct component *component)
+{
+    const struct install *first = component->installs->pdata[0];
+    return first->directory;
+}
+
+static gboolean lies_below(void *path, void *entry G_GNUC_UNUSED, void *directory)
+{
+    const char *rest = path_below(path, directory);
+    return rest && *rest;
+}
+
+GPtrArray *plan_directories(const Plan *plan, const struct component *component, const GPtrArray *places)
+{
+    GPtrArray *directories = strings_new();
+    EACH (const char, place, places) {
+        g_autofree char *directory = path_join(component->directory, place);
+        if (g_hash_table_find(plan->entries, lies_below, directory))
+            strings_add(directories, directory);
+    }
+    return directories;
+}
+
+GPtrArray *plan_library_path(const Plan *plan)
+{
+    GPtrArray *path = strings_new();
+    EACH (const struct component, component, plan->components) {
+        if (!component->recipe)
+            continue;
+        g_autoptr(GPtrArray) directories = plan_directories(plan, component, component->recipe->library_directories);
+        EACH (const char, directory, directories)
+            strings_add_once(path, directory);
+    }
+    strings_sort(path);
+    if (plan_component(plan, SYSTEM_OWNER))
+        strings_add(path, SYSTEM_LIBRARY_DIRECTORY);
+    return path;
+}

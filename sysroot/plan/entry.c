@@ -1,0 +1,184 @@
+#include "plan/plan.h"
+
+void entry_free(struct entry *entry)
+{
+    g_free(entry->path);
+    g_free(entry->source);
+    g_free(entry->file);
+    g_clear_pointer(&entry->text, g_bytes_unref);
+    g_clear_pointer(&entry->needs, g_ptr_array_unref);
+    g_clear_pointer(&entry->marks, g_array_unref);
+    g_free(entry);
+}
+
+const char *entry_place(const struct entry *entry)
+{
+    const char *place = path_below(entry->path, entry->component->directory);
+    return place ? place : entry->path;
+}
+
+const char *entry_owner(const struct entry *entry)
+{
+    return entry->text ? GENERATED_OWNER : entry->component->name;
+}
+
+uint64_t entry_size(const struct entry *entry)
+{
+    return entry->text ? g_bytes_get_size(entry->text) : entry->identity.size;
+}
+
+char *entry_peek(const Plan *plan, const struct entry *entry)
+{
+    if (!entry || !entry->real || entry->binary)
+        return NULL;
+    return root_peek(plan->root, entry->real, 4 * MIB);
+}
+
+struct entry *plan_find(const Plan *plan, const char *path)
+{
+    return g_hash_table_lookup(plan->entries, path);
+}
+
+struct entry *plan_find_in(const Plan *plan, const struct component *component, const char *place)
+{
+    g_autofree char *path = path_join(component->directory, place);
+    return plan_find(plan, path);
+}
+
+static int compare_entries(const void *a, const void *b)
+{
+    return strcmp((*(struct entry *const *)a)->path, (*(struct entry *const *)b)->path);
+}
+
+GPtrArray *plan_entries(const Plan *plan, const struct component *component)
+{
+    GPtrArray *entries = g_ptr_array_new();
+    GHashTableIter at;
+    void *entry;
+    for (g_hash_table_iter_init(&at, plan->entries); g_hash_table_iter_next(&at, NULL, &entry);)
+        if (!component || ((struct entry *)entry)->component == component)
+            g_ptr_array_add(entries, entry);
+    g_ptr_array_sort(entries, compare_entries);
+    return entries;
+}
+
+static const Binary *binary_of(Plan *plan, const struct entry *entry)
+{
+    if (!entry->executable && !strstr(path_name(entry->path), ".so"))
+        return NULL;
+    if (!g_hash_table_contains(plan->binaries, entry->real))
+        g_hash_table_insert(plan->binaries, g_strdup(entry->real), root_binary(plan->root, entry->real));
+    return g_hash_table_lookup(plan->binaries, entry->real);
+}
+
+/* Puts a copy of `model` at `path`, in place of whatever is there. */
+static struct entry *insert(Plan *plan, const struct entry *model, const char *path)
+{
+    struct entry *entry = g_memdup2(model, sizeof *model);
+    entry->path = g_strdup(path);
+    entry->source = g_strdup(model->source);
+    entry->text = model->text ? g_bytes_ref(model->text) : NULL;
+    entry->needs = model->needs ? g_ptr_array_ref(model->needs) : NULL;
+    if (model->real) {
+        entry->file = root_file(plan->root, model->real);
+        entry->real = entry->file + strlen(entry->file) - strlen(model->real);
+        entry->binary = binary_of(plan, entry);
+    }
+    g_hash_table_replace(plan->entries, entry->path, entry);
+    return entry;
+}
+
+static bool compare_bytes(const Plan *plan, const struct entry *entry, const struct source *source, bool *equal,
+                          struct error *err)
+{
+    *equal = identity_equal(&entry->identity, &source->identity);
+    if (*equal || entry->text || entry->identity.size != source->identity.size)
+        return true;
+    g_autofree char *file = root_file(plan->root, source->real);
+    struct digest first, second;
+    if (!digest_file(entry->file, &first, err) || !digest_file(file, &second, err))
+        return false;
+    *equal = digest_equal(&first, &second);
+    return true;
+}
+
+static bool merge(const Plan *plan, struct entry *entry, const struct source *source, struct error *err)
+{
+    bool equal;
+    if (!compare_bytes(plan, entry, source, &equal, err))
+        return false;
+    if (!equal)
+        return fail(err, source->path, "two different files for %s: %s and %s", entry->path,
+                    entry->source ? entry->source : "a generated one", source->path)
+            || hint(err, "merge only installs of one release, or remove the stale file");
+    entry->executable |= source->executable;
+    return true;
+}
+
+bool plan_add(Plan *plan, const struct placement *placement, const struct source *source, struct error *err)
+{
+    const char *objection = path_objection(placement->path);
+    if (objection)
+        return fail(err, source->path, "cannot pack %s: its path in the tree %s", source->path, objection)
+            || hint(err, "rename it, or leave it out with a recipe");
+
+    struct entry *old = plan_find(plan, placement->path);
+    if (old && old->rank > placement->rank)
+        return true;
+    if (old && old->rank == placement->rank)
+        return merge(plan, old, source, err);
+    const struct entry model = {
+        .component = placement->component,
+        .reason = placement->reason,
+        .rank = placement->rank,
+        .executable = source->executable,
+        .source = (char *)source->path,
+        .real = source->real,
+        .identity = source->identity,
+    };
+    insert(plan, &model, placement->path);
+    return true;
+}
+
+bool plan_add_source(Plan *plan, struct component *component, const char *path, const char *source, const char *reason,
+                     struct error *err)
+{
+    g_autofree char *real = root_real(plan->root, source);
+    if (!real)
+        return fail_errno(err, source, "cannot read %s", source);
+    g_autofree char *file = root_file(plan->root, real);
+    struct stat status;
+    AUTO_CLOSE int fd = file_open(file, &status, err);
+    if (fd < 0)
+        return false;
+    const struct placement placement = {path, component, reason, RANK_USUAL};
+    const struct source found = {source, real, identity_of(&status), status.st_mode & S_IXUSR};
+    return plan_add(plan, &placement, &found, err);
+}
+
+struct entry *plan_add_name(Plan *plan, const struct entry *entry, const char *path, const char *reason)
+{
+    if (plan_find(plan, path) || path_objection(path))
+        return NULL;
+    struct entry *added = insert(plan, entry, path);
+    added->reason = reason;
+    return added;
+}
+
+struct entry *plan_add_text(Plan *plan, struct component *component, const char *path, const char *text,
+                            bool executable, const char *reason)
+{
+    g_autoptr(GBytes) bytes = g_bytes_new(text, strlen(text));
+    const struct entry model = {.component = component, .text = bytes, .executable = executable, .reason = reason};
+    return insert(plan, &model, path);
+}
+
+void plan_add_generated(Plan *plan, const char *path, const char *text, bool executable)
+{
+    plan_add_text(plan, plan_add_component(plan, GENERATED_OWNER, NULL), path, text, executable, "written by gpuroot");
+}
+
+void plan_remove(Plan *plan, const struct entry *entry)
+{
+    g_hash_table_remove(plan->entries, entry->path);
+}

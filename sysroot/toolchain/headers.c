@@ -1,0 +1,56 @@
+#include "base/text.h"
+#include "toolchain/packing.h"
+
+struct headers {
+    const struct packing *packing;
+    const char *to;
+    const GPtrArray *names; /* NULL for all */
+    uint32_t count;
+};
+
+static bool wanted(void *data, const char *relative, bool directory)
+{
+    const struct headers *headers = data;
+    return !*relative || !headers->names || patterns_admit(headers->names, relative, directory);
+}
+
+static bool visit(void *data, const char *relative, const struct source *source, struct error *err)
+{
+    struct headers *headers = data;
+    const struct packing *packing = headers->packing;
+    g_autofree char *path = path_join(headers->to, relative);
+    headers->count++;
+    if (plan_find(packing->plan, path))
+        return true;
+    return plan_add(packing->plan,
+                    &(struct placement){path, packing->component, "on the host compiler's include path", RANK_USUAL},
+                    source, err);
+}
+
+static bool add_directory(const struct packing *packing, const char *directory, struct error *err)
+{
+    Plan *plan = packing->plan;
+    struct toolchain *host = packing->host;
+    bool extra = strings_contain(packing->compiler->extra_includes, directory);
+    g_autofree char *real = root_real(plan->root, directory);
+    g_autofree char *to = extra ? g_strdup_printf("usr/include/extra-%u", host->extra_includes->len + 1)
+                                : packing_tree_path(packing, directory);
+    bool own = extra ? !root_shares(plan->root, real) : text_matches(to, "/(?:gcc|clang)/|/c\\+\\+(?:/|$)");
+
+    struct headers headers = {packing, to, own ? NULL : packing->rules.headers, 0};
+    if (!walk_run(&(struct walk){plan->root, plan->warnings, &plan->visited, wanted, visit, &headers}, directory, err))
+        return false;
+    if (headers.count)
+        strings_add(host->include_directories, to);
+    if (headers.count && extra)
+        strings_add(host->extra_includes, to);
+    return true;
+}
+
+bool packing_add_headers(const struct packing *packing, struct error *err)
+{
+    EACH (const char, directory, packing->compiler->include_directories)
+        if (!add_directory(packing, directory, err))
+            return false;
+    return true;
+}

@@ -1,0 +1,115 @@
+#include "toolchain/toolchain.h"
+
+#include "base/text.h"
+#include "resolve/resolve.h"
+#include "toolchain/packing.h"
+
+/* The shell, and the glibc that starts every program in the sandbox. */
+static bool add_runtime(const struct packing *packing, struct error *err)
+{
+    Root *root = packing->plan->root;
+    const struct platform *platform = packing->plan->platform;
+    g_autofree char *libc = root_find_library(root, platform->library_directories, "libc.so.6");
+    if (!libc)
+        return fail(err, NULL, "this machine has no glibc in the usual directories")
+            || hint(err, "pack with --no-host, or on a distribution that has one");
+    g_autofree char *directory = path_parent(libc);
+    packing->host->libc_directory = g_strdup(directory + 1);
+
+    g_autoptr(GPtrArray) names = strings_of(glibc_libraries);
+    strings_add(names, path_name(platform->loader));
+    EACH (const char, name, names) {
+        g_autofree char *source = path_join(directory, name);
+        if (root_has_file(root, source) && !packing_add_file(packing, source + 1, source, "glibc", err))
+            return false;
+    }
+    return packing_add_file(packing, platform->loader + 1, platform->loader, "the loader", err)
+        && packing_add_file(packing, "bin/sh", "/bin/sh", "the shell", err);
+}
+
+/* The toolkit's own header has the last word on which compilers it accepts. */
+static bool check_accepted(const Plan *plan, const struct component *toolkit, const Compiler *compiler,
+                           struct error *err)
+{
+    const char *place = toolkit->recipe ? toolkit->recipe->host_check : NULL;
+    const struct entry *header = place ? plan_find_in(plan, toolkit, place) : NULL;
+    if (!header || !header->source)
+        return true;
+    AUTO_OUTCOME struct outcome outcome = {0};
+    if (!compiler_run(compiler, LIST("-E", "-dM", "-D__CUDACC__", "-D__NVCC__", "-x", "c++", header->source), &outcome,
+                      err))
+        return false;
+    g_autofree char *why = text_find(outcome.output, "error: (?:#error )?(?:-- )?(unsupported.*?)(?: The nvcc flag|$)");
+    g_autofree char *title = component_title(toolkit);
+    return !why
+        || fail(err, header->source, "%s rejects the host compiler %s %s (%s): %s", title,
+                compiler->clang ? "clang" : "gcc", compiler->version, compiler->command, why)
+        || hint(err, "pass a compiler that it supports with --host-cxx");
+}
+
+static struct toolchain *toolchain_new(const Compiler *compiler)
+{
+    const struct toolchain host = {
+        .clang = compiler->clang,
+        /* Another clang, ROCm's, finds the C++ library by the triple in gcc's directory. */
+        .triple = compiler->gcc_directory ? text_find(compiler->gcc_directory, "([\\w.-]+)/[^/]+$")
+                                          : g_strdup(compiler->triple),
+        .glibc = g_strdup(compiler->glibc),
+        .include_directories = strings_new(),
+        .extra_includes = strings_new(),
+        .tools = strings_new(),
+        .helpers = strings_new(),
+        .scripts = strings_new(),
+    };
+    return g_memdup2(&host, sizeof host);
+}
+
+static struct host_rules read_rules(const struct reader *reader, const json_t *document)
+{
+    return (struct host_rules){
+        .tools = read_patterns(reader, document, "tools"),
+        .optional_tools = read_patterns(reader, document, "optional_tools"),
+        .helpers = read_patterns(reader, document, "helpers"),
+        .optional_helpers = read_patterns(reader, document, "optional_helpers"),
+        .link_files = read_patterns(reader, document, "link_files"),
+        .headers = read_patterns(reader, document, "headers"),
+        .licenses = read_patterns(reader, document, "licenses"),
+    };
+}
+
+static bool check_usable(const Plan *plan, const Compiler *compiler, struct error *err)
+{
+    g_autofree char *cpu = text_find(compiler->triple, "^([^-]*)");
+    if (!same(cpu, plan->platform->cpu))
+        return fail(err, compiler->command, "%s compiles for %s, not for this machine", compiler->command,
+                    compiler->triple);
+    EACH (const struct component, component, plan->components)
+        if (!check_accepted(plan, component, compiler, err))
+            return false;
+    return true;
+}
+
+bool toolchain_add(Plan *plan, const char *cxx, struct error *err)
+{
+    g_autoptr(Compiler) compiler = compiler_probe(plan->root, cxx, err);
+    if (!compiler || !check_usable(plan, compiler, err))
+        return false;
+
+    plan->host = toolchain_new(compiler);
+    struct component *component = plan_add_component(plan, HOST_OWNER, NULL);
+    g_free(component->version);
+    component->version = g_strdup(compiler->version);
+
+    json_auto_t *document = json_embedded("host.json");
+    g_autoptr(GPtrArray) owned = reader_owned_new();
+    g_autoptr(GPtrArray) moves = moves_new();
+    const struct reader reader = {"host.json", "this is a fault in gpuroot", true, owned, err};
+    const struct packing packing = {plan, component, plan->host, compiler, read_rules(&reader, document), moves};
+    packing_choose_moves(&packing);
+    if (compiler->resource_directory)
+        plan->host->resource_directory = packing_tree_path(&packing, compiler->resource_directory);
+
+    return add_runtime(&packing, err) && packing_add_programs(&packing, err) && packing_add_libraries(&packing, err)
+        && packing_add_headers(&packing, err)
+        && resolve_add_licenses(plan, component, packing.rules.licenses, NULL, err);
+}

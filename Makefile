@@ -58,10 +58,11 @@ fuzz: ## fuzz each parser for FUZZ_SECONDS (default 180)
 	+@$(SUBMAKE) CC=clang BUILD=$(BUILD)/fuzz CFLAGS='-O1 -g -fsanitize=fuzzer-no-link $(SANITIZE)' $(BUILD)/fuzz/fuzzer
 	scripts/fuzz $(BUILD)/fuzz $(or $(FUZZ_SECONDS),180)
 
-lint: ## clang-format, shellcheck, clang-tidy, and gcc and clang with warnings as errors
-	@echo 'clang-format, shellcheck, gcc, clang, clang-tidy'
+lint: ## clang-format, shellcheck, the order of the directories, clang-tidy, and gcc and clang with warnings as errors
+	@echo 'clang-format, shellcheck, layers, gcc, clang, clang-tidy'
 	@clang-format --dry-run -Werror $(C_FILES)
 	@printf '%s\n' $(SHELL_FILES) | xargs -P $$(nproc) -n 20 shellcheck
+	@scripts/check-layers $(CC) $(BASE_FLAGS)
 	@for compiler in gcc clang; do \
 		printf '%s\n' $(LIBRARY_SOURCES) $(PROGRAM_SOURCES) | \
 			xargs -P $$(nproc) -n 8 $$compiler -fsyntax-only $(BASE_FLAGS) $(WARNINGS) -Werror || exit; \

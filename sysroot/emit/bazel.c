@@ -214,7 +214,7 @@ static void add_library(const struct repository *repository, const struct compon
     begin_rule(repository, "prebuilt_library", library->name, "");
     g_string_append_printf(repository->build, "    hdrs = [\":%s_headers\"],\n", library->name);
     add_list(repository, "includes", includes);
-    add_list(repository, "defines", recipe->defines);
+    add_list(repository, "defines", component->defines);
     add_list(repository, "stubs", stubs);
     add_list(repository, "data", data);
     add_list(repository, "deps", deps);

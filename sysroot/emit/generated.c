@@ -113,6 +113,14 @@ static char *libc_link_directory(const Plan *plan)
     return g_strdup("usr/lib");
 }
 
+static const char *toolkit_directory(const Plan *plan, const char *language)
+{
+    EACH (const struct component, component, plan->components)
+        if (component->recipe && component->recipe->toolkit && same(component->recipe->toolkit->language, language))
+            return component->directory;
+    return "absent";
+}
+
 void emit_generated(Plan *plan)
 {
     plan_add_component(plan, GENERATED_OWNER, NULL);
@@ -127,13 +135,17 @@ void emit_generated(Plan *plan)
         strings_add_once(directories, component->directory);
         EACH (const struct wrapper, wrapper, component->recipe->wrappers) {
             const struct entry *program = plan_find_in(plan, component, wrapper->program);
+            g_autofree char *template = text_fill(wrapper->text, LIST("directory", component->directory));
             if (program)
-                add_wrapper(plan, WRAPPER_DIRECTORY, wrapper->name, wrapper->text, program->path, "");
+                add_wrapper(plan, WRAPPER_DIRECTORY, wrapper->name, template, program->path, "");
         }
     }
     g_autofree char *names = strings_join(directories, " ");
     g_autofree char *libc = libc_link_directory(plan);
-    g_autofree char *cmake = text_template("toolchain.cmake", LIST("directories", names, "libc_directory", libc));
+    g_autofree char *cmake =
+        text_template("toolchain.cmake",
+                      LIST("directories", names, "libc_directory", libc, "cuda_directory",
+                           toolkit_directory(plan, "cuda"), "hip_directory", toolkit_directory(plan, "hip")));
     plan_add_generated(plan, CMAKE_TOOLCHAIN, cmake, false);
     emit_bazel(plan);
 }

@@ -1,6 +1,8 @@
 #include "manifest/describe.h"
 
 #include "base/bounds.h"
+#include "base/text.h"
+#include "recipe/catalog.h"
 
 /* The files of the system that the component's binaries load, directly or not. */
 static GPtrArray *system_libraries(const Plan *plan, const GPtrArray *entries)
@@ -14,6 +16,52 @@ static GPtrArray *system_libraries(const Plan *plan, const GPtrArray *entries)
                 g_ptr_array_add(queue, plan_find(plan, path));
     strings_sort(paths);
     return paths;
+}
+
+/* The toolkit of the plan that the component is proved with: the one that its recipe names, or a renamed copy of it. */
+static const char *toolkit_beside(const Plan *plan, const Recipe *recipe)
+{
+    const Recipe *named = catalog_find(plan->recipes, recipe->proved_with);
+    if (!named || !named->toolkit || plan_component(plan, named->name))
+        return recipe->proved_with;
+    EACH (const struct component, other, plan->components)
+        if (other->recipe && other->recipe->toolkit && same(other->recipe->toolkit->language, named->toolkit->language))
+            return other->name;
+    return recipe->proved_with;
+}
+
+/* A section of the recipe as it was written, less its comment; NULL for none. */
+static json_t *section_of(const struct component *component, const char *key)
+{
+    const json_t *section = json_object_get(component->recipe->document, key);
+    if (!section)
+        return NULL;
+    g_autofree char *template = json_dumps(section, 0);
+    g_autofree char *text = text_fill(template, LIST("directory", component->directory));
+    json_t *filled = json_loads(text, 0, NULL);
+    json_object_del(filled, "comment");
+    return filled;
+}
+
+/* What description.h reads back. */
+static void describe_use(json_t *about, const Plan *plan, const struct component *component)
+{
+    const Recipe *recipe = component->recipe;
+    g_autoptr(GPtrArray) directories = plan_directories(plan, component, recipe->library_directories);
+    g_autoptr(GPtrArray) headers = strings_new();
+    g_autoptr(GPtrArray) link = strings_new();
+    EACH (const struct library, library, recipe->libraries) {
+        if (library->header)
+            strings_add(headers, library->header);
+        strings_add_all(link, strings_vector(library->link));
+    }
+    json_object_set_new(about, "library_directories", json_of_strings(directories));
+    json_object_set_new(about, "defines", json_of_strings(component->defines));
+    json_object_set_new(about, "main_headers", json_of_strings(headers));
+    json_object_set_new(about, "link", json_of_strings(link));
+    json_object_update_new(about,
+                           json_pack("{s:s*, s:o*, s:o*}", "inside", toolkit_beside(plan, recipe), "toolkit",
+                                     section_of(component, "toolkit"), "smoke", section_of(component, "smoke")));
 }
 
 static void describe_install(json_t *about, const Plan *plan, const struct component *component, const GPtrArray *own)
@@ -31,6 +79,7 @@ static void describe_install(json_t *about, const Plan *plan, const struct compo
     json_object_set_new(about, "libraries", json_of_strings(libraries));
     json_object_set_new(about, "system_libraries", json_of_strings(system));
     json_object_set_new(about, "exports", json_of_strings(recipe->exports));
+    describe_use(about, plan, component);
 }
 
 static json_t *describe_component(const Plan *plan, const GPtrArray *entries, const char *name)

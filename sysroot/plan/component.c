@@ -7,6 +7,7 @@ void component_free(struct component *component)
     g_free(component->directory);
     g_ptr_array_unref(component->installs);
     g_ptr_array_unref(component->variables);
+    g_ptr_array_unref(component->defines);
     g_ptr_array_unref(component->left_out);
     g_free(component);
 }
@@ -32,6 +33,7 @@ struct component *plan_add_component(Plan *plan, const char *name, const Recipe 
         .recipe = recipe,
         .installs = installs_new(),
         .variables = variables_new(),
+        .defines = strings_of(recipe ? strings_vector(recipe->defines) : NULL),
         .left_out = strings_new(),
     };
     g_ptr_array_add(plan->components, component);

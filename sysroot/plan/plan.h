@@ -12,6 +12,7 @@ struct component {
     const Recipe *recipe; /* NULL for those */
     GPtrArray *installs;  /* struct install */
     GPtrArray *variables; /* struct variable */
+    GPtrArray *defines;   /* its recipe's, with the variables filled in */
     GPtrArray *left_out;  /* names of the libraries that were not chosen */
     bool found_inside;    /* came with a toolkit, rather than by an option of its own */
 };

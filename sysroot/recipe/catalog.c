@@ -24,15 +24,55 @@ GPtrArray *catalog_new(const struct platform *platform)
     return catalog;
 }
 
+/* A recipe that replaces a built-in one, or is a toolkit of its language, is proved like it unless it says how. */
+static void inherit_proof(json_t *document, const GPtrArray *catalog)
+{
+    const char *language = json_get_text(json_object_get(document, "toolkit"), "language");
+    EACH (const Recipe, recipe, catalog) {
+        bool replaced = same(recipe->name, json_get_text(document, "name"));
+        bool akin = recipe->toolkit && same(recipe->toolkit->language, language);
+        if (!recipe->built_in || !(replaced || akin))
+            continue;
+        EACH_STRING (key, LIST("toolkit", "smoke"))
+            if (!json_object_get(document, key) && json_object_get(recipe->document, key))
+                json_object_set(document, key, json_object_get(recipe->document, key));
+    }
+}
+
+/* Without these the smoke test would take the toolkit for one that was packed without its compiler. */
+static bool check_toolkit(const Recipe *recipe, struct error *err)
+{
+    bool has_compiler = false, has_runtime = false;
+    EACH (const struct wrapper, wrapper, recipe->wrappers)
+        has_compiler |= same(wrapper->name, recipe->toolkit->compiler);
+    EACH (const struct library, library, recipe->libraries)
+        has_runtime |= same(library->name, recipe->toolkit->runtime);
+    if (!has_compiler)
+        return fail(err, recipe->origin, "%s: \"compiler\" is %s, which is not among its \"wrappers\"", recipe->origin,
+                    recipe->toolkit->compiler);
+    if (!has_runtime)
+        return fail(err, recipe->origin, "%s: \"runtime\" is %s, which is not among its \"libraries\"", recipe->origin,
+                    recipe->toolkit->runtime);
+    return true;
+}
+
 bool catalog_load(GPtrArray *catalog, const char *path, const struct platform *platform, struct error *err)
 {
     json_auto_t *document = json_read(path, MAX_RECIPE_BYTES, err);
-    g_autoptr(Recipe) recipe = document ? recipe_parse(document, path, platform, err) : NULL;
-    if (!recipe)
+    if (!document)
         return false;
+    bool has_own_toolkit = json_object_get(document, "toolkit") != NULL;
+    g_autoptr(GPtrArray) originals = catalog_new(platform);
+    inherit_proof(document, originals);
+    g_autoptr(Recipe) recipe = recipe_parse(document, path, platform, err);
+    if (!recipe || (has_own_toolkit && !check_toolkit(recipe, err)))
+        return false;
+
     const Recipe *old = catalog_find(catalog, recipe->name);
     if (old && !old->built_in)
         return fail(err, path, "%s and %s are both recipes for %s", old->origin, path, old->name);
+    if (old && !recipe->inside)
+        recipe->proved_with = g_intern_string(old->inside);
     if (old)
         g_ptr_array_remove(catalog, (void *)old);
     g_ptr_array_add(catalog, g_steal_pointer(&recipe));

@@ -185,6 +185,15 @@ static void parse_names(const struct reader *reader, json_t *top, Recipe *recipe
         if (g_strv_contains(reserved, name))
             reader_complain(reader, name, "is a name that the tree itself uses; choose another");
     recipe->inside = read_text(reader, top, "inside", OPTIONAL);
+    recipe->proved_with = recipe->inside;
+}
+
+static void check_programs(const struct reader *reader, const struct proof *proof)
+{
+    if (proof && proof->probe && !text_embedded(proof->probe))
+        reader_complain(reader, "probe", "names no built-in program");
+    if (proof && proof->program && !text_embedded(proof->program))
+        reader_complain(reader, "program", "names no built-in program");
 }
 
 Recipe *recipe_parse(json_t *document, const char *origin, const struct platform *platform, struct error *err)
@@ -208,6 +217,9 @@ Recipe *recipe_parse(json_t *document, const char *origin, const struct platform
     parse_checks(&reader, top, recipe);
     recipe->toolkit = toolkit_read(&reader, json_object_get(top, "toolkit"));
     recipe->proof = proof_read(&reader, json_object_get(top, "smoke"));
+    if (recipe->toolkit && !(recipe->proof && recipe->proof->probe))
+        reader_complain(&reader, "smoke", "must say how to prove the toolkit; copy it from cuda.json or rocm.json");
+    check_programs(&reader, recipe->proof);
     return err->message ? NULL : g_steal_pointer(&recipe);
 }
 

@@ -61,8 +61,9 @@ struct agreement {
 
 typedef struct recipe {
     const char *name, *origin;
-    const char *directory; /* in the tree */
-    const char *inside;    /* the toolkit that may hold it */
+    const char *directory;   /* in the tree */
+    const char *inside;      /* the toolkit that may hold it */
+    const char *proved_with; /* that, or where the built-in recipe which this one replaces had it */
     const char *missing_hint;
     bool built_in;
 

@@ -59,13 +59,17 @@ static bool add_users_recipes(Plan *plan, struct error *err)
     return true;
 }
 
+/* A toolkit that the user wrote a recipe for is the one that they mean. */
 static bool discover_toolkit(Plan *plan, struct error *err)
 {
-    EACH (const Recipe, recipe, plan->recipes) {
-        enum choice choice = plan->components->len ? TAKE_NONE : TAKE_THE_LIKELIEST;
-        if (recipe->toolkit && !discover(plan, recipe, choice, err))
+    g_autoptr(GPtrArray) toolkits = g_ptr_array_new();
+    gint own = 0;
+    EACH (Recipe, recipe, plan->recipes)
+        if (recipe->toolkit)
+            g_ptr_array_insert(toolkits, recipe->built_in ? -1 : own++, recipe);
+    EACH (const Recipe, recipe, toolkits)
+        if (!discover(plan, recipe, plan->components->len ? TAKE_NONE : TAKE_THE_LIKELIEST, err))
             return false;
-    }
     return true;
 }
 

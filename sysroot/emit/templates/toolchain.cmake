@@ -17,12 +17,12 @@ endif()
 
 if(EXISTS "${GPUROOT}/gpuroot/bin/nvcc")
   set(CMAKE_CUDA_COMPILER "${GPUROOT}/gpuroot/bin/nvcc")
-  set(CUDAToolkit_ROOT "${GPUROOT}/cuda")
+  set(CUDAToolkit_ROOT "${GPUROOT}/@cuda_directory@")
 endif()
 
 if(EXISTS "${GPUROOT}/gpuroot/bin/hip-clang++")
   set(CMAKE_HIP_COMPILER "${GPUROOT}/gpuroot/bin/hip-clang++")
-  set(CMAKE_HIP_COMPILER_ROCM_ROOT "${GPUROOT}/rocm")
+  set(CMAKE_HIP_COMPILER_ROCM_ROOT "${GPUROOT}/@hip_directory@")
 endif()
 
 foreach(component @directories@)

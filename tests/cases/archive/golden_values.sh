@@ -15,5 +15,5 @@ file p/share/a:b
 file p/share/quo"te
 dir p/empty
 END
-pack -q --add p=p -o a.tar.zst --json | jq -r .id | is 38fd6eb350c068da15b877ba4a718b8f19fe424f1f05ead3be482bddda27a38a
-zstd -qdc a.tar.zst | sha256sum | is 'f1670c727004ac66ec23de4e0b9424d2bd4b43222b9252b562fce628865fa3ea  -'
+pack -q --add p=p -o a.tar.zst --json | jq -r .id | is cb02c6c23ed6dc74cefc498373c7a50253b699b53fe622ff3ed285fc137d3337
+zstd -qdc a.tar.zst | sha256sum | is 'e31693a7be80c14a5ee50ec0918b5264bcfe83081aa9311bca22933da11d33fe  -'

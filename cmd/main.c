@@ -1,5 +1,5 @@
 #include "base/bounds.h"
-#include "base/text.h"
+#include "base/inherited.h"
 #include "help.h"
 #include "options.h"
 #include "output.h"
@@ -68,7 +68,7 @@ static bool dispatch(struct call *call, int argc, char **argv, struct error *err
         help_show(call, call->command);
         return true;
     }
-    return check_arguments(call, err) && call->command->run(call, err);
+    return inherited_reset(err) && check_arguments(call, err) && call->command->run(call, err);
 }
 
 int main(int argc, char **argv)
@@ -87,7 +87,8 @@ int main(int argc, char **argv)
     output_configure(&call, json, false);
     catch_signals();
 
-    int status = dispatch(&call, argc, argv, &err) ? call.status : (int)MAX(err.status, STATUS_FAULT);
+    bool done = dispatch(&call, argc, argv, &err);
+    int status = done ? call.status : (int)MAX(err.status, STATUS_FAULT);
     if (work_interruption()) {
         error_clear(&err);
         work_may_continue(&err);

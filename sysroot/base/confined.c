@@ -129,8 +129,7 @@ GPtrArray *confined_glob(struct confinement *inside, const char *directory, cons
     return found;
 }
 
-/* The descriptor of a regular file, or -1. */
-static int open_regular(struct confinement *inside, const char *path, struct stat *status)
+int confined_open(struct confinement *inside, const char *path, struct stat *status)
 {
     g_autofree char *file = confined_file(inside, path);
     if (!file || stat(file, status) != 0 || !S_ISREG(status->st_mode))
@@ -144,7 +143,7 @@ static int open_regular(struct confinement *inside, const char *path, struct sta
 GBytes *confined_peek(struct confinement *inside, const char *path, uint64_t limit)
 {
     struct stat status;
-    AUTO_CLOSE int fd = open_regular(inside, path, &status);
+    AUTO_CLOSE int fd = confined_open(inside, path, &status);
     if (fd < 0 || (uint64_t)status.st_size > limit)
         return NULL;
     size_t size = (size_t)status.st_size;
@@ -157,6 +156,6 @@ GBytes *confined_peek(struct confinement *inside, const char *path, uint64_t lim
 Binary *confined_binary(struct confinement *inside, const char *path)
 {
     struct stat status;
-    AUTO_CLOSE int fd = open_regular(inside, path, &status);
+    AUTO_CLOSE int fd = confined_open(inside, path, &status);
     return fd < 0 ? NULL : binary_read_from(fd);
 }

@@ -33,6 +33,8 @@ char *confined_file(struct confinement *inside, const char *path);
 char *confined_link(struct confinement *inside, const char *path);
 /* The paths that match `pattern` under `directory` ("/" for an absolute pattern), in version order. */
 GPtrArray *confined_glob(struct confinement *inside, const char *directory, const char *pattern);
+/* The descriptor of a regular file, or -1. */
+int confined_open(struct confinement *inside, const char *path, struct stat *status);
 /* A regular file of at most `limit` bytes, with a NUL after it; or NULL. */
 GBytes *confined_peek(struct confinement *inside, const char *path, uint64_t limit);
 /* NULL for anything but an ELF file. */

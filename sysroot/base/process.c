@@ -1,5 +1,6 @@
 #include "base/process.h"
 
+#include "base/files.h"
 #include "base/work.h"
 
 #include <signal.h>
@@ -17,27 +18,36 @@ static void prepare_child(void *argument)
     const struct command *command = argument;
     (void)prctl(PR_SET_PDEATHSIG, SIGKILL);
     (void)signal(SIGXFSZ, SIG_DFL);
+    if (command->capture)
+        (void)signal(SIGPIPE, SIG_DFL);
     if (command->prepare)
         command->prepare(command->data);
 }
 
-static int wait_for(GPid child)
+/* A status that was not obtained is never a success. */
+static bool wait_for(GPid child, const char *program, int *status, struct error *err)
 {
-    int status = 0;
-    do {
+    int raw;
+    for (;;) {
         if (work_interruption())
             (void)kill(child, work_interruption());
-    } while (waitpid(child, &status, 0) < 0 && errno == EINTR);
-    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+        if (waitpid(child, &raw, 0) == child)
+            break;
+        if (errno != EINTR)
+            return fail_errno(err, program, "cannot learn how %s ended", program);
+    }
+    *status = WIFSIGNALED(raw) ? STATUS_OF_SIGNAL + WTERMSIG(raw) : WEXITSTATUS(raw);
+    return true;
 }
 
-static char *read_output(int fd)
+static bool read_output(int fd, const char *program, char **output, struct error *err)
 {
-    size_t size = MIN((size_t)MAX(lseek(fd, 0, SEEK_END), 0), 16 * MIB);
-    char *text = g_malloc0(size + 1);
-    if (pread(fd, text, size, 0) < 0)
-        *text = '\0';
-    return text;
+    struct stat status;
+    if (fstat(fd, &status) != 0)
+        return fail_errno(err, program, "cannot read the output of %s", program);
+    size_t size = MIN((size_t)status.st_size, 16 * MIB);
+    *output = g_malloc0(size + 1);
+    return file_read_at(fd, program, *output, size, 0, err);
 }
 
 bool process_run(const struct command *command, struct outcome *outcome, struct error *err)
@@ -59,7 +69,10 @@ bool process_run(const struct command *command, struct outcome *outcome, struct 
         return fail(err, program, "cannot run %s: %s", program, why->message);
 
     outcome_clear(outcome);
-    outcome->status = wait_for(child);
-    outcome->output = command->capture ? read_output(output) : NULL;
+    outcome->status = STATUS_NOT_OBTAINED;
+    if (!wait_for(child, program, &outcome->status, err))
+        return false;
+    if (command->capture && !read_output(output, program, &outcome->output, err))
+        return false;
     return work_may_continue(err);
 }

@@ -14,6 +14,13 @@ struct command {
     void *data;
 };
 
+enum {
+    STATUS_NOT_OBTAINED = 125,
+    STATUS_NOT_STARTED = 126, /* from a shell; 127 where the program was not found */
+    STATUS_NOT_FOUND = 127,
+    STATUS_OF_SIGNAL = 128,
+};
+
 struct outcome {
     int status;   /* as a shell reports it: 128 plus the signal for a killed program */
     char *output; /* with `capture` */
@@ -22,5 +29,5 @@ struct outcome {
 void outcome_clear(struct outcome *outcome);
 #define AUTO_OUTCOME __attribute__((cleanup(outcome_clear)))
 
-/* Fails only if the program could not be started, or on an interruption, which is passed on to it. */
+/* Fails only if the program could not be started or waited for, or on an interruption, which is passed on to it. */
 bool process_run(const struct command *command, struct outcome *outcome, struct error *err);

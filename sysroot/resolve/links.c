@@ -2,15 +2,13 @@
 #include "base/text.h"
 #include "resolve/steps.h"
 
-static bool is_program(const struct entry *entry)
+static bool is_program(const Plan *plan, const struct entry *entry)
 {
     if (!entry->executable || entry->text)
         return entry->executable;
     if (entry->binary)
         return entry->binary->program;
-    char start[2];
-    AUTO_CLOSE int fd = open(entry->file, O_RDONLY | O_CLOEXEC);
-    return fd >= 0 && read(fd, start, 2) == 2 && memcmp(start, "#!", 2) == 0;
+    return root_has_script(plan->root, entry->real);
 }
 
 static struct entry *add_launcher(Plan *plan, const struct entry *like, const char *path, const char *target)
@@ -104,7 +102,7 @@ void links_add_launchers(Plan *plan)
     g_autoptr(GPtrArray) entries = plan_entries(plan, NULL);
     EACH (struct entry, entry, entries) {
         /* The host's files stand where their users expect them, and are started by explicit paths. */
-        if (entry->text || !entry->component->recipe || !is_program(entry))
+        if (entry->text || !entry->component->recipe || !is_program(plan, entry))
             continue;
         g_autofree char *key = g_strconcat(entry->component->directory, entry->real, NULL);
         GPtrArray *names = g_hash_table_lookup(by_program, key);
@@ -132,8 +130,8 @@ void links_add_aliases(Plan *plan, struct component *component)
             g_autofree char *path = rest ? path_join(to, rest) : NULL;
             if (!rest || patterns_match(alias->leave, rest) || plan_find(plan, path))
                 continue;
-            struct entry *added = is_program(entry) ? add_launcher(plan, entry, path, entry->path)
-                                                    : plan_add_name(plan, entry, path, reason);
+            struct entry *added = is_program(plan, entry) ? add_launcher(plan, entry, path, entry->path)
+                                                          : plan_add_name(plan, entry, path, reason);
             if (added)
                 added->alias = true;
         }

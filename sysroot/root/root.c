@@ -138,6 +138,16 @@ char *root_peek(Root *root, const char *path, uint64_t limit)
     return bytes ? g_strdup(g_bytes_get_data(bytes, NULL)) : NULL;
 }
 
+bool root_has_script(Root *root, const char *path)
+{
+    struct stat status;
+    AUTO_CLOSE int fd = confined_open(&root->inside, path, &status);
+    char start[2];
+    if (fd < 0 || status.st_size < (off_t)sizeof start)
+        return false;
+    return file_read_at(fd, path, start, sizeof start, 0, &root->inside.trouble) && memcmp(start, "#!", 2) == 0;
+}
+
 Binary *root_binary(Root *root, const char *path)
 {
     return confined_binary(&root->inside, path);
@@ -199,5 +209,14 @@ bool root_run(Root *root, const char *const *argv, const char *const *environmen
                              "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--chdir", "/", "--"));
     strings_add_all(words, argv);
     const struct command command = {.argv = strings_vector(words), .environment = environment, .capture = true};
-    return process_run(&command, outcome, err);
+    if (!process_run(&command, outcome, err)) {
+        (void)fail(&root->inside.trouble, argv[0], "%s", err->message);
+        return false;
+    }
+    if (outcome->status <= STATUS_OF_SIGNAL)
+        return true;
+    /* It gave no answer, and its silence must not pass for one. */
+    (void)fail(&root->inside.trouble, argv[0], "%s was killed by signal %d", argv[0],
+               outcome->status - STATUS_OF_SIGNAL);
+    return fail(err, argv[0], "%s", root->inside.trouble.message);
 }

@@ -40,6 +40,7 @@ bool root_has_match(Root *root, const char *directory, const char *pattern);
 /* A regular file of at most `limit` bytes, with a NUL after it. */
 GBytes *root_peek_bytes(Root *root, const char *path, uint64_t limit);
 char *root_peek(Root *root, const char *path, uint64_t limit);
+bool root_has_script(Root *root, const char *path);
 Binary *root_binary(Root *root, const char *path);
 
 /* The loader's own directories, and then those of ld.so.conf. */

@@ -67,10 +67,13 @@ static bool check_libraries(const struct trial *trial)
         || !trial_build(trial, "libraries", "libraries.cc", "libraries", flags))
         return false;
     g_autofree char *output = trial_step(trial, "libraries", LIST("./libraries"));
-    if (output)
-        trial_record(trial, "libraries", "passed", "a C++ program compiles, and loads %u of the tree's libraries",
-                     flags->len);
-    return output != NULL;
+    if (!output)
+        return false;
+    if (!text_matches(output, "^loaded$"))
+        return trial_fail(trial, "libraries", "the program ended before it had loaded");
+    trial_record(trial, "libraries", "passed", "a C++ program compiles, and loads %u of the tree's libraries",
+                 flags->len);
+    return true;
 }
 
 static bool run_checks(struct trial *trial)

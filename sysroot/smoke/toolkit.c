@@ -29,7 +29,10 @@ static bool probe(struct kernel *kernel)
         if (g_str_has_prefix(line, "gpu "))
             strings_add(kernel->gpus, line + 4);
     kernel->no_gpu = text_find(output, "^none (.*)$");
-    return output != NULL;
+    if (!output)
+        return false;
+    return kernel->no_gpu || kernel->gpus->len
+        || trial_fail(kernel->trial, "gpu", "the probe named neither a GPU nor a reason");
 }
 
 /* "sm_90a" and "gfx90a:xnack-" are both for the GPU that their start names. */
@@ -66,6 +69,9 @@ static bool choose_targets(struct kernel *kernel)
         AUTO_OUTCOME struct outcome outcome = {0};
         if (!sandbox_run(kernel->trial->sandbox, strings_vector(argv), true, &outcome, kernel->trial->err))
             return false;
+        if (outcome.status >= STATUS_NOT_STARTED) /* which is not the compiler's "no" */
+            return trial_fail(kernel->trial, "compile", "%s exited with %d: %s", kernel->toolkit->compiler,
+                              outcome.status, outcome.output);
         if (outcome.status == 0)
             strings_add_once(kernel->targets, target);
     }
@@ -156,14 +162,17 @@ static bool check_device_code(const struct kernel *kernel)
     return true;
 }
 
-/* A program's last line is its verdict. */
+/* A status of 0 alone could be that of a library which called exit(). */
 static bool check_program(const struct trial *trial, const char *name, const char *program, const char *argument)
 {
     g_autofree char *output = trial_step(trial, name, LIST(program, argument));
-    g_autofree char *verdict = text_find(output, "(.*)\\n?\\z");
-    if (output)
-        trial_record(trial, name, "passed", "%s", verdict);
-    return output != NULL;
+    if (!output)
+        return false;
+    g_autofree char *verdict = text_find(output, "^verdict: (.+)$");
+    if (!verdict)
+        return trial_fail(trial, name, "%s ended before it gave its verdict", program);
+    trial_record(trial, name, "passed", "%s", verdict);
+    return true;
 }
 
 static bool check_on_gpu(const struct kernel *kernel, const char *name, const char *program)

@@ -128,6 +128,9 @@ static bool read_directories(Compiler *compiler, const char *output, struct erro
     if (!compiler_run(compiler, LIST("-print-search-dirs"), &outcome, err))
         return false;
     g_autofree char *list = text_find(outcome.output, "^libraries: =?(.*)$");
+    if (outcome.status != 0 || !list)
+        return fail(err, compiler->command, "%s does not say where its libraries are", compiler->command)
+            || hint(err, "pass one that answers -print-search-dirs with --host-cxx");
     compiler->library_directories = directories_in(compiler->root, list, ":");
     return true;
 }

@@ -25,7 +25,7 @@ static int compare_versions()
         std::printf("error: the header is version %d, and the library reports %d\n", NCCL_VERSION_CODE, version);
         return 1;
     }
-    return std::printf("header and library are both %d.%d.%d\n", NCCL_MAJOR, NCCL_MINOR, NCCL_PATCH) < 0;
+    return std::printf("verdict: header and library are both %d.%d.%d\n", NCCL_MAJOR, NCCL_MINOR, NCCL_PATCH) < 0;
 }
 
 static int all_reduce(int device)
@@ -52,7 +52,7 @@ static int all_reduce(int device)
         std::puts("error: the all-reduce gave other values than it was sent");
         return 1;
     }
-    return std::printf("reduced %zu floats on one rank\n", sent.size()) < 0;
+    return std::printf("verdict: reduced %zu floats on one rank\n", sent.size()) < 0;
 }
 
 int main(int argc, char **argv)

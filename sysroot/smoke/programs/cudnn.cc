@@ -9,5 +9,5 @@ int main()
         std::printf("error: the header is version %d, and the library reports %zu\n", CUDNN_VERSION, cudnnGetVersion());
         return 1;
     }
-    std::printf("header and library are both %d.%d.%d\n", CUDNN_MAJOR, CUDNN_MINOR, CUDNN_PATCHLEVEL);
+    std::printf("verdict: header and library are both %d.%d.%d\n", CUDNN_MAJOR, CUDNN_MINOR, CUDNN_PATCHLEVEL);
 }

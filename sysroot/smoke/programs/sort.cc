@@ -66,7 +66,7 @@ static void sort_on_gpu(unsigned *keys, unsigned *sorted)
 int main(int argc, char **argv)
 {
     if (argc < 2)
-        return std::puts(METHOD) < 0;
+        return std::puts("verdict: " METHOD) < 0;
 
     unsigned *keys = nullptr, *sorted = nullptr;
     CHECK(GPU(SetDevice)(std::atoi(argv[1])));
@@ -86,5 +86,5 @@ int main(int argc, char **argv)
         std::puts("error: the GPU's order differs from the CPU's");
         return 1;
     }
-    std::printf("sorted %u keys as the CPU does\n", count);
+    std::printf("verdict: sorted %u keys as the CPU does\n", count);
 }

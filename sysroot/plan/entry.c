@@ -5,6 +5,8 @@ void entry_free(struct entry *entry)
     g_free(entry->path);
     g_free(entry->source);
     g_free(entry->file);
+    g_free(entry->rival);
+    g_clear_pointer(&entry->twins, g_ptr_array_unref);
     g_clear_pointer(&entry->text, g_bytes_unref);
     g_clear_pointer(&entry->needs, g_ptr_array_unref);
     g_clear_pointer(&entry->marks, g_array_unref);
@@ -32,6 +34,13 @@ char *entry_peek(const Plan *plan, const struct entry *entry)
     if (!entry || !entry->real || entry->binary)
         return NULL;
     return root_peek(plan->root, entry->real, 4 * MIB);
+}
+
+GPtrArray *entry_origins(const struct entry *entry)
+{
+    GPtrArray *origins = strings_of(LIST(entry->real));
+    strings_add_all(origins, strings_vector(entry->twins));
+    return origins;
 }
 
 struct entry *plan_find(const Plan *plan, const char *path)
@@ -77,6 +86,8 @@ static struct entry *insert(Plan *plan, const struct entry *model, const char *p
     struct entry *entry = g_memdup2(model, sizeof *model);
     entry->path = g_strdup(path);
     entry->source = g_strdup(model->source);
+    entry->rival = g_strdup(model->rival);
+    entry->twins = model->twins ? g_ptr_array_ref(model->twins) : NULL;
     entry->text = model->text ? g_bytes_ref(model->text) : NULL;
     entry->needs = model->needs ? g_ptr_array_ref(model->needs) : NULL;
     if (model->real) {
@@ -102,16 +113,34 @@ static bool compare_bytes(const Plan *plan, const struct entry *entry, const str
     return true;
 }
 
-static bool merge(const Plan *plan, struct entry *entry, const struct source *source, struct error *err)
+static bool merge(Plan *plan, struct entry *entry, const struct source *source, struct error *err)
 {
     bool equal;
     if (!compare_bytes(plan, entry, source, &equal, err))
         return false;
-    if (!equal)
-        return fail(err, source->path, "two different files for %s: %s and %s", entry->path,
-                    entry->source ? entry->source : "a generated one", source->path)
-            || hint(err, "merge only installs of one release, or remove the stale file");
+    if (!equal) {
+        if (!entry->rival)
+            entry->rival = g_strdup(source->path);
+        return true;
+    }
     entry->executable |= source->executable;
+    entry->binary = binary_of(plan, entry);
+    if (same(entry->real, source->real))
+        return true;
+    if (!entry->twins)
+        entry->twins = strings_new();
+    strings_add_once(entry->twins, source->real);
+    return true;
+}
+
+bool plan_check_rivals(const Plan *plan, struct error *err)
+{
+    g_autoptr(GPtrArray) entries = plan_entries(plan, NULL);
+    EACH (const struct entry, entry, entries)
+        if (entry->rival)
+            return fail(err, entry->rival, "two different files for %s: %s and %s", entry->path,
+                        entry->source ? entry->source : "a generated one", entry->rival)
+                || hint(err, "merge only installs of one release, or remove the stale file");
     return true;
 }
 

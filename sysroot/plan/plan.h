@@ -32,6 +32,8 @@ struct entry {
     char *file;       /* as this process opens it */
     const char *real; /* the end of `file`: as the root spells it, with every link resolved */
     struct identity identity;
+    GPtrArray *twins; /* real paths of other sources with the same bytes; may be NULL */
+    char *rival;      /* a source of the same rank with other bytes; may be NULL */
 
     const Binary *binary; /* may be NULL */
     GPtrArray *needs;     /* paths of the libraries that it loads; may be NULL */
@@ -106,6 +108,8 @@ const char *entry_owner(const struct entry *entry);
 uint64_t entry_size(const struct entry *entry);
 /* The text of a small source; NULL for anything else, and for no entry. */
 char *entry_peek(const Plan *plan, const struct entry *entry);
+/* The real paths of all the sources that gave these bytes, the first one first. */
+GPtrArray *entry_origins(const struct entry *entry);
 void entry_free(struct entry *entry);
 
 struct entry *plan_find(const Plan *plan, const char *path);
@@ -121,9 +125,12 @@ struct placement {
     enum rank rank;
 };
 
-/* Where the path is taken, equal bytes merge and the higher rank wins; anything else is an error. */
+/* Where the path is taken, equal bytes merge and the higher rank wins. Anything else is a rivalry, which a later file
+ * of a higher rank may still settle. */
 bool plan_add(Plan *plan, const struct placement *placement, const struct source *source, struct error *err);
-/* The same for the file that `source` names. */
+/* Fails if one is left. */
+bool plan_check_rivals(const Plan *plan, struct error *err);
+/* plan_add() of the file that `source` names. */
 bool plan_add_source(Plan *plan, struct component *component, const char *path, const char *source, const char *reason,
                      struct error *err);
 /* Gives `entry` another name, unless that path is taken: then NULL. */

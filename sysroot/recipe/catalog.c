@@ -24,6 +24,15 @@ GPtrArray *catalog_new(const struct platform *platform)
     return catalog;
 }
 
+/* The user's recipes follow the built-in ones by name, never as the options happened to stand. */
+static void insert_by_name(GPtrArray *catalog, Recipe *recipe)
+{
+    gint index = 0;
+    EACH (const Recipe, other, catalog)
+        index += other->built_in || strcmp(other->name, recipe->name) < 0;
+    g_ptr_array_insert(catalog, index, recipe);
+}
+
 /* A recipe that replaces a built-in one, or is a toolkit of its language, is proved like it unless it says how. */
 static void inherit_proof(json_t *document, const GPtrArray *catalog)
 {
@@ -75,7 +84,7 @@ bool catalog_load(GPtrArray *catalog, const char *path, const struct platform *p
         recipe->proved_with = g_intern_string(old->inside);
     if (old)
         g_ptr_array_remove(catalog, (void *)old);
-    g_ptr_array_add(catalog, g_steal_pointer(&recipe));
+    insert_by_name(catalog, g_steal_pointer(&recipe));
     return true;
 }
 
@@ -87,7 +96,7 @@ const Recipe *catalog_provide(GPtrArray *catalog, const char *name, const struct
     json_auto_t *document = json_pack("{s:o}", "name", json_text(name));
     Recipe *recipe = recipe_parse(document, "--add", platform, err);
     if (recipe)
-        g_ptr_array_add(catalog, recipe);
+        insert_by_name(catalog, recipe);
     return recipe;
 }
 

@@ -92,13 +92,17 @@ struct entry *closure_provider(const Plan *plan, const struct entry *entry, cons
 /* Where the loader would find the library for the binary as it is installed. */
 static char *find_source(const struct closure *closure, const struct entry *entry, const char *name)
 {
-    g_autofree char *origin = path_parent(entry->real);
-    g_autoptr(GPtrArray) directories = search_path_from(entry, origin);
+    g_autoptr(GPtrArray) directories = strings_new();
+    g_autoptr(GPtrArray) origins = entry_origins(entry);
+    EACH (const char, real, origins) {
+        g_autofree char *origin = path_parent(real);
+        g_ptr_array_extend_and_steal(directories, search_path_from(entry, origin));
+    }
     EACH (const struct install, install, entry->component->installs)
         EACH_STRING (place, LIST("lib", "lib64"))
             g_ptr_array_add(directories, path_join(install->directory, place));
     if (!entry->component->recipe)
-        strings_add(directories, origin);
+        g_ptr_array_add(directories, path_parent(entry->real));
     strings_add_all(directories, strings_vector(closure->system_directories));
     return root_find_library(closure->plan->root, strings_vector(directories), name);
 }

@@ -254,9 +254,11 @@ bool gather_component(Plan *plan, struct component *component, struct error *err
         if (same(recipe->inside, component->name))
             g_ptr_array_add(guests, recipe);
 
+    EACH (const struct install, install, component->installs)
+        read_variables(plan->root, component, install);
+
     uint32_t total = 0;
     EACH (const struct install, install, component->installs) {
-        read_variables(plan->root, component, install);
         uint32_t before = total;
         EACH (const struct take, take, component->recipe->takes)
             if (!apply(&(struct taking){plan, component, guests, &total, install, install->shared, .take = take}, err))

@@ -2,7 +2,7 @@
 
 bool resolve_components(Plan *plan, const struct request *request, struct error *err)
 {
-    if (!choose_components(plan, request, err))
+    if (!choose_components(plan, request, err) || !plan_check_rivals(plan, err))
         return false;
     EACH (struct component, component, plan->components) {
         version_read(plan, component);
@@ -27,5 +27,5 @@ bool resolve_finish(Plan *plan, struct error *err)
     EACH (struct component, component, plan->components)
         if (component->recipe)
             links_add_aliases(plan, component);
-    return diagnose_plan(plan, err);
+    return plan_check_rivals(plan, err) && diagnose_plan(plan, err);
 }

@@ -32,6 +32,21 @@ static bool agree(const char *a, const char *b, uint32_t digits)
     return true;
 }
 
+/* A version other than `declared` that the library at `real` claims by its text, its name or its SONAME; or NULL. */
+static char *other_version(const struct entry *library, const char *real, const struct agreement *rule,
+                           const char *declared)
+{
+    const char *suffix = "\\.so\\.(\\d[\\d.]*)";
+    g_autofree char *inside = rule->string ? binary_find_version(library->file, rule->string) : NULL;
+    g_autofree char *named = text_find(path_name(real), suffix);
+    g_autofree char *soname = library->binary ? text_find(library->binary->soname, suffix) : NULL;
+    const char *claims[] = {inside, named, soname};
+    for (size_t i = 0; i < G_N_ELEMENTS(claims); i++)
+        if (claims[i] && !agree(declared, claims[i], rule->digits))
+            return g_strdup(claims[i]);
+    return NULL;
+}
+
 bool version_check_agreement(const Plan *plan, const struct component *component, struct error *err)
 {
     const Recipe *recipe = component->recipe;
@@ -45,17 +60,14 @@ bool version_check_agreement(const Plan *plan, const struct component *component
     if (!declared)
         return true;
 
-    const char *suffix = "\\.so\\.(\\d[\\d.]*)";
-    g_autofree char *inside = rule->string ? binary_find_version(library->file, rule->string) : NULL;
-    g_autofree char *soname = library->binary ? text_find(library->binary->soname, suffix) : NULL;
-    g_autofree char *named = text_find(path_name(library->real), suffix);
-    const char *claims[] = {inside, named, soname};
-    for (size_t i = 0; i < G_N_ELEMENTS(claims); i++)
-        if (claims[i] && !agree(declared, claims[i], rule->digits))
+    g_autoptr(GPtrArray) origins = entry_origins(library);
+    EACH (const char, real, origins) {
+        g_autofree char *claim = other_version(library, real, rule, declared);
+        if (claim)
             return fail(err, library->source, "%s's header %s is version %s, but its library %s is version %s",
-                        component->name, plan_find_in(plan, component, reading->file)->source, declared, library->real,
-                        claims[i])
+                        component->name, plan_find_in(plan, component, reading->file)->source, declared, real, claim)
                 || hint(err, "install the header and the library of one release, or name another install of %s",
                         component->name);
+    }
     return true;
 }

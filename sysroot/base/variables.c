@@ -49,3 +49,17 @@ char *variables_fill(const GPtrArray *variables, const char *template)
         strings_add_all(pairs, LIST(variable->name, variable->value));
     return text_fill(template, strings_vector(pairs));
 }
+
+char *variables_first_unset(const GPtrArray *variables, const char *template)
+{
+    for (const char *at = strchr(template, '@'); at; at = strchr(at + 1, '@')) {
+        size_t length = strspn(at + 1, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-");
+        if (!g_ascii_isalpha(at[1]) || at[length + 1] != '@')
+            continue;
+        g_autofree char *name = g_strndup(at + 1, length);
+        if (!variables_get(variables, name))
+            return g_steal_pointer(&name);
+        at += length + 1;
+    }
+    return NULL;
+}

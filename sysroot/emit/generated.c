@@ -4,14 +4,25 @@
 #include "emit/bazel.h"
 #include "toolchain/script.h"
 
+/* What a wrapper's text may name. */
+static GPtrArray *wrapper_variables(const Plan *plan, const char *program, const char *arguments)
+{
+    g_autofree char *word = text_shell_word(program);
+    g_autofree char *libc = text_shell_word(plan->host ? plan->host->libc_directory : "");
+    GPtrArray *variables = variables_new();
+    variables_set(variables, "program", word);
+    variables_set(variables, "arguments", arguments);
+    variables_set(variables, "loader", plan->platform->loader + 1);
+    variables_set(variables, "libc", libc);
+    return variables;
+}
+
 static void add_wrapper(Plan *plan, const char *directory, const char *name, const char *template, const char *program,
                         const char *arguments)
 {
     g_autofree char *path = path_join(directory, name);
-    g_autofree char *word = text_shell_word(program);
-    g_autofree char *libc = text_shell_word(plan->host ? plan->host->libc_directory : "");
-    g_autofree char *text = text_fill(
-        template, LIST("program", word, "arguments", arguments, "loader", plan->platform->loader + 1, "libc", libc));
+    g_autoptr(GPtrArray) variables = wrapper_variables(plan, program, arguments);
+    g_autofree char *text = variables_fill(variables, template);
     plan_add_generated(plan, path, text, true);
 }
 
@@ -121,25 +132,27 @@ static const char *toolkit_directory(const Plan *plan, const char *language)
     return "absent";
 }
 
-void emit_generated(Plan *plan)
+static bool add_recipes_wrapper(Plan *plan, const struct component *component, const struct wrapper *wrapper,
+                                struct error *err)
 {
-    plan_add_component(plan, GENERATED_OWNER, NULL);
-    g_autoptr(GPtrArray) library_path = plan_library_path(plan);
-    if (plan->host)
-        emit_host_wrappers(plan, library_path);
+    const struct entry *program = plan_find_in(plan, component, wrapper->program);
+    if (!program)
+        return true;
+    g_autoptr(GPtrArray) variables = wrapper_variables(plan, program->path, "");
+    g_autofree char *text = component_fill(component, "wrappers.text", wrapper->text, variables, err);
+    if (!text)
+        return false;
+    g_autofree char *path = path_join(WRAPPER_DIRECTORY, wrapper->name);
+    plan_add_generated(plan, path, text, true);
+    return true;
+}
 
+static void add_cmake_toolchain(Plan *plan)
+{
     g_autoptr(GPtrArray) directories = strings_new();
-    EACH (const struct component, component, plan->components) {
-        if (!component->recipe)
-            continue;
-        strings_add_once(directories, component->directory);
-        EACH (const struct wrapper, wrapper, component->recipe->wrappers) {
-            const struct entry *program = plan_find_in(plan, component, wrapper->program);
-            g_autofree char *template = text_fill(wrapper->text, LIST("directory", component->directory));
-            if (program)
-                add_wrapper(plan, WRAPPER_DIRECTORY, wrapper->name, template, program->path, "");
-        }
-    }
+    EACH (const struct component, component, plan->components)
+        if (component->recipe)
+            strings_add_once(directories, component->directory);
     g_autofree char *names = strings_join(directories, " ");
     g_autofree char *libc = libc_link_directory(plan);
     g_autofree char *cmake =
@@ -147,5 +160,22 @@ void emit_generated(Plan *plan)
                       LIST("directories", names, "libc_directory", libc, "cuda_directory",
                            toolkit_directory(plan, "cuda"), "hip_directory", toolkit_directory(plan, "hip")));
     plan_add_generated(plan, CMAKE_TOOLCHAIN, cmake, false);
+}
+
+bool emit_generated(Plan *plan, struct error *err)
+{
+    plan_add_component(plan, GENERATED_OWNER, NULL);
+    g_autoptr(GPtrArray) library_path = plan_library_path(plan);
+    if (plan->host)
+        emit_host_wrappers(plan, library_path);
+    EACH (const struct component, component, plan->components) {
+        if (!component->recipe)
+            continue;
+        EACH (const struct wrapper, wrapper, component->recipe->wrappers)
+            if (!add_recipes_wrapper(plan, component, wrapper, err))
+                return false;
+    }
+    add_cmake_toolchain(plan);
     emit_bazel(plan);
+    return true;
 }

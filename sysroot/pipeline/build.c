@@ -24,10 +24,7 @@ static bool fill_plan(Plan *plan, const struct request *request, struct error *e
         return false;
     if (!request->no_host && !toolchain_add(plan, request->host_cxx, err))
         return false;
-    if (!resolve_finish(plan, err))
-        return false;
-    emit_generated(plan);
-    return true;
+    return resolve_finish(plan, err) && emit_generated(plan, err);
 }
 
 Plan *build_plan(const struct request *request, struct error *err)

@@ -33,9 +33,11 @@ struct component *plan_add_component(Plan *plan, const char *name, const Recipe 
         .recipe = recipe,
         .installs = installs_new(),
         .variables = variables_new(),
-        .defines = strings_of(recipe ? strings_vector(recipe->defines) : NULL),
+        .defines = strings_new(),
         .left_out = strings_new(),
     };
+    variables_set(component->variables, "at", "@");
+    variables_set(component->variables, "directory", component->directory);
     g_ptr_array_add(plan->components, component);
     return component;
 }
@@ -51,6 +53,26 @@ void plan_remove_component(Plan *plan, struct component *component)
 char *component_title(const struct component *component)
 {
     return g_strchomp(g_strdup_printf("%s %s", component->name, component->version));
+}
+
+char *component_fill(const struct component *component, const char *key, const char *template, const GPtrArray *more,
+                     struct error *err)
+{
+    g_autoptr(GPtrArray) variables = variables_new();
+    EACH (const struct variable, variable, component->variables)
+        variables_set(variables, variable->name, variable->value);
+    if (more)
+        EACH (const struct variable, variable, more)
+            variables_set(variables, variable->name, variable->value);
+
+    g_autofree char *unset = variables_first_unset(variables, template);
+    if (!unset)
+        return variables_fill(variables, template);
+    const char *origin = component->recipe->origin;
+    return null_after(fail(err, component_home(component),
+                           "recipe %s: \"%s\" uses @%s@, which could not be read from %s", origin, key, unset,
+                           component_home(component))
+                      || hint(err, "check the file and the pattern that the recipe gives for %s", unset));
 }
 
 const char *component_home(const struct component *component)

@@ -93,6 +93,10 @@ void plan_remove_component(Plan *plan, struct component *component);
 void component_free(struct component *component);
 /* "cuda 13.0" */
 char *component_title(const struct component *component);
+/* `template`, which stands under `key` in the component's recipe, with its variables and `more` (which may be NULL)
+ * filled in. One that is not set is an error. */
+char *component_fill(const struct component *component, const char *key, const char *template, const GPtrArray *more,
+                     struct error *err);
 /* The directory of its first install. */
 const char *component_home(const struct component *component);
 /* Of the `places` inside the component, the directories that hold a file, as paths in the tree. */

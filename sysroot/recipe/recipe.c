@@ -1,6 +1,7 @@
 #include "recipe/recipe.h"
 
 #include "base/text.h"
+#include "recipe/references.h"
 
 static void *parse_detour(const struct reader *reader, json_t *object)
 {
@@ -12,7 +13,7 @@ static void *parse_detour(const struct reader *reader, json_t *object)
 static void *parse_reading(const struct reader *reader, json_t *object)
 {
     struct reading reading = {read_text(reader, object, "name", OPTIONAL), read_text(reader, object, "file", REQUIRED),
-                              read_regex(reader, object, "pattern", REQUIRED)};
+                              read_regex(reader, object, "pattern", REQUIRED), read_flag(reader, object, "optional")};
     return reader_keep(reader, &reading, sizeof reading);
 }
 
@@ -117,7 +118,7 @@ static void parse_finding(const struct reader *reader, json_t *top, Recipe *reci
     recipe->inner_directories = read_patterns(reader, top, "inner_directories");
     recipe->redirects = read_items(reader, top, "redirect", "when unless to", parse_detour);
     recipe->siblings = read_items(reader, top, "merge", "when unless to", parse_detour);
-    recipe->variables = read_items(reader, top, "variables", "name file pattern", parse_reading);
+    recipe->variables = read_items(reader, top, "variables", "name file pattern optional", parse_reading);
     EACH (const struct reading, variable, recipe->variables)
         check_name(reader, variable->name ? variable->name : "");
 }
@@ -142,7 +143,10 @@ static void parse_contents(const struct reader *reader, json_t *top, Recipe *rec
     recipe->root_licenses = read_patterns(reader, top, "root_licenses");
     recipe->include_directories = read_places(reader, top, "include_directories");
     recipe->library_directories = read_places(reader, top, "library_directories");
-    recipe->defines = read_patterns(reader, top, "defines");
+    recipe->defines = read_texts(reader, top, "defines");
+    EACH (const char, define, recipe->defines)
+        if (!text_matches(define, "\\A[A-Za-z_@][^\\x00-\\x1f]*\\z"))
+            reader_complain(reader, "defines", "must hold NAME or NAME=VALUE, each on one line");
     recipe->exports = read_patterns(reader, top, "exports");
 }
 
@@ -220,6 +224,7 @@ Recipe *recipe_parse(json_t *document, const char *origin, const struct platform
     if (recipe->toolkit && !(recipe->proof && recipe->proof->probe))
         reader_complain(&reader, "smoke", "must say how to prove the toolkit; copy it from cuda.json or rocm.json");
     check_programs(&reader, recipe->proof);
+    references_check(&reader, recipe);
     return err->message ? NULL : g_steal_pointer(&recipe);
 }
 

@@ -16,6 +16,7 @@ struct detour {
 /* A value read out of a file. */
 struct reading {
     const char *name, *file, *pattern;
+    bool optional; /* many installs have none, and then the rules that name it take nothing */
 };
 
 /* When two rules give different bytes for one path, the higher rank wins. */

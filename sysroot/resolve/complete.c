@@ -52,32 +52,54 @@ static void add_library_names(Plan *plan, const struct component *component)
     }
 }
 
-static void add_generated(Plan *plan, struct component *component, const struct generated *file)
+static bool is_due(Plan *plan, const struct component *component, const struct generated *file)
 {
-    const struct entry *present = plan_find_in(plan, component, file->path);
     if (file->only_if && !plan_find_in(plan, component, file->only_if))
-        return;
-    if (present) {
-        g_autofree char *text = file->replace_if ? entry_peek(plan, present) : NULL;
-        if (!text || !text_matches(text, file->replace_if))
-            return;
-        if (file->warning)
-            plan_warn(plan, "replaced %s: %s", present->source, file->warning);
-    }
-    g_autofree char *path = path_join(component->directory, file->path);
-    g_autofree char *text = variables_fill(component->variables, file->text);
-    plan_add_text(plan, component, path, text, file->executable,
-                  plan_reason(plan, "recipe %s: generate %s", component->name, file->path));
+        return false;
+    const struct entry *present = plan_find_in(plan, component, file->path);
+    if (!present)
+        return true;
+    g_autofree char *text = file->replace_if ? entry_peek(plan, present) : NULL;
+    if (!text || !text_matches(text, file->replace_if))
+        return false;
+    if (file->warning)
+        plan_warn(plan, "replaced %s: %s", present->source, file->warning);
+    return true;
 }
 
-void complete_component(Plan *plan, struct component *component)
+static bool add_generated(Plan *plan, struct component *component, const struct generated *file, struct error *err)
+{
+    g_autofree char *key = g_strconcat("generate ", file->path, NULL);
+    g_autofree char *text = component_fill(component, key, file->text, NULL, err);
+    if (!text)
+        return false;
+    g_autofree char *path = path_join(component->directory, file->path);
+    plan_add_text(plan, component, path, text, file->executable,
+                  plan_reason(plan, "recipe %s: %s", component->name, key));
+    return true;
+}
+
+static bool fill_defines(struct component *component, struct error *err)
+{
+    EACH (const char, template, component->recipe->defines) {
+        char *define = component_fill(component, "defines", template, NULL, err);
+        if (!define)
+            return false;
+        g_ptr_array_add(component->defines, define);
+    }
+    return true;
+}
+
+bool complete_component(Plan *plan, struct component *component, struct error *err)
 {
     remove_driver_libraries(plan, component);
     add_library_names(plan, component);
     EACH (const struct generated, file, component->recipe->generated)
-        add_generated(plan, component, file);
+        if (is_due(plan, component, file) && !add_generated(plan, component, file, err))
+            return false;
 
     g_autoptr(GPtrArray) entries = plan_entries(plan, component);
     EACH (struct entry, entry, entries)
         entry->library = recipe_library_of(component->recipe, entry_place(entry));
+    return fill_defines(component, err);
 }

@@ -149,7 +149,11 @@ static bool take_from(struct taking taking, const char *start, GHashTable *walke
 {
     Plan *plan = taking.plan;
     taking.from = path_below(start, taking.install->directory);
-    taking.to = taking.take->to ? taking.take->to : taking.from;
+    g_autofree char *to = taking.take->to ? component_fill(taking.component, "take.to", taking.take->to, NULL, err)
+                                          : g_strdup(taking.from);
+    if (!to)
+        return false;
+    taking.to = to;
     taking.reason = plan_reason(plan, "recipe %s: take %s to %s", taking.component->name,
                                 *taking.from ? taking.from : ".", *taking.to ? taking.to : ".");
 
@@ -168,6 +172,18 @@ static bool take_from(struct taking taking, const char *start, GHashTable *walke
     return walk_run(&(struct walk){plan->root, plan->warnings, &plan->visited, wanted, visit, &taking}, start, err);
 }
 
+/* A rule whose path names a variable that is not set finds nothing, which must not go unsaid. */
+static void warn_of_unset(const struct taking *taking, const char *pattern)
+{
+    const Recipe *recipe = taking->component->recipe;
+    g_autofree char *unset = variables_first_unset(taking->component->variables, pattern);
+    EACH (const struct reading, variable, recipe->variables)
+        if (same(variable->name, unset) && !variable->optional)
+            plan_warn(taking->plan,
+                      "recipe %s: \"take.from\" uses @%s@, which could not be read from %s, so it takes nothing",
+                      recipe->origin, unset, component_home(taking->component));
+}
+
 static bool apply(const struct taking *taking, struct error *err)
 {
     const Recipe *recipe = taking->component->recipe;
@@ -184,6 +200,7 @@ static bool apply(const struct taking *taking, struct error *err)
 
     g_autoptr(GHashTable) walked = string_set_new();
     EACH (const char, pattern, take->from) {
+        warn_of_unset(taking, pattern);
         g_autoptr(GPtrArray) starts = find(taking, pattern);
         EACH (const char, start, starts)
             if (!take_from(*taking, start, walked, err))

@@ -6,7 +6,8 @@ bool resolve_components(Plan *plan, const struct request *request, struct error 
         return false;
     EACH (struct component, component, plan->components) {
         version_read(plan, component);
-        complete_component(plan, component);
+        if (!complete_component(plan, component, err))
+            return false;
     }
     if (!select_files(plan, request, err))
         return false;

@@ -14,7 +14,7 @@ void version_read(const Plan *plan, struct component *component);
 bool version_check_agreement(const Plan *plan, const struct component *component, struct error *err);
 
 /* complete.c: the names and files that an install lacks. */
-void complete_component(Plan *plan, struct component *component);
+bool complete_component(Plan *plan, struct component *component, struct error *err);
 
 /* select.c: --only, --without and --only-arch. */
 bool select_files(Plan *plan, const struct request *request, struct error *err);

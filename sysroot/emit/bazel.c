@@ -7,9 +7,12 @@ struct repository {
     Plan *plan;
     GString *build;
     GPtrArray *entries;  /* those that a label can name, sorted */
-    GHashTable *targets; /* the libraries that have files */
+    GHashTable *targets; /* names of the libraries that have files */
     GHashTable *shared;  /* paths of the shared libraries that are linked in for others' sake */
     json_t *languages;
+    GHashTable *owners;  /* target name -> what it is for */
+    const char *subject; /* what the targets being written are for */
+    struct error *err;   /* the first name that was taken twice */
 };
 
 /* Without control characters, a JSON string or list is also Starlark's. */
@@ -19,9 +22,20 @@ static char *starlark(json_t *value)
     return json_dumps(owned, JSON_ENCODE_ANY | JSON_INDENT(4) | JSON_SORT_KEYS);
 }
 
+static void claim_name(const struct repository *repository, const char *name)
+{
+    const char *owner = g_hash_table_lookup(repository->owners, name);
+    if (owner && !repository->err->message)
+        (void)(fail(repository->err, NULL, "%s and %s would both be the Bazel target :%s", owner, repository->subject,
+                    name)
+               || hint(repository->err, "give one of them another name, or leave it out"));
+    g_hash_table_insert(repository->owners, g_strdup(name), (char *)repository->subject);
+}
+
 static void begin_rule(const struct repository *repository, const char *kind, const char *name, const char *suffix)
 {
     g_autofree char *whole = g_strconcat(name, suffix, NULL);
+    claim_name(repository, whole);
     g_autofree char *quoted = starlark(json_string(whole));
     g_string_append_printf(repository->build, "\n%s(\n    name = %s,\n", kind, quoted);
 }
@@ -125,6 +139,8 @@ static void add_host(const struct repository *repository)
             strings_add(groups[i], ":host_tool_files");
         add_filegroup(repository, names[i], "", groups[i]);
     }
+    claim_name(repository, "host_files");
+    claim_name(repository, "cc_toolchain");
     g_string_append(repository->build,
                     "\nfilegroup(\n    name = \"host_files\",\n"
                     "    srcs = [\":host_compiler_files\", \":host_linker_files\"],\n)\n"
@@ -260,16 +276,28 @@ static void add_compiler(const struct repository *repository, const struct compo
                         json_pack("{s:s, s:s}", "compiler", library->name, "runtime", runtime));
 }
 
-static void add_component(const struct repository *repository, const struct component *component)
+static void add_component(struct repository *repository, const struct component *component)
 {
     g_autoptr(GPtrArray) files = strings_new();
-    EACH (const struct entry, entry, repository->entries)
-        if (entry->component == component)
-            strings_add(files, entry->path);
+    g_autoptr(GHashTable) present = g_hash_table_new(NULL, NULL);
+    EACH (const struct entry, entry, repository->entries) {
+        if (entry->component != component)
+            continue;
+        strings_add(files, entry->path);
+        g_hash_table_add(present, (void *)entry->library);
+    }
+    repository->subject = plan_reason(repository->plan, "the component %s", component->name);
     add_filegroup(repository, component->name, "_files", files);
-    EACH (const struct library, library, component->recipe->libraries)
-        if (g_hash_table_lookup(repository->targets, library->name) == library)
-            (library->compiler ? add_compiler : add_library)(repository, component, library);
+
+    EACH (const struct library, library, component->recipe->libraries) {
+        if (!g_hash_table_contains(present, library))
+            continue;
+        repository->subject = plan_reason(repository->plan, "the library %s of %s", library->name, component->name);
+        if (library->compiler)
+            add_compiler(repository, component, library);
+        else
+            add_library(repository, component, library);
+    }
 }
 
 static void add_shared_libraries(const struct repository *repository)
@@ -315,30 +343,30 @@ static void add_rules(Plan *plan, json_t *languages)
     }
 }
 
-void emit_bazel(Plan *plan)
+bool emit_bazel(Plan *plan, struct error *err)
 {
     g_autoptr(GString) build = g_string_new(text_embedded("root.BUILD.in"));
     g_autoptr(GPtrArray) entries = list_nameable(plan);
     g_autoptr(GHashTable) targets = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) shared = string_set_new();
+    g_autoptr(GHashTable) owners = string_set_new();
     json_auto_t *languages = json_object();
-    const struct repository repository = {plan, build, entries, targets, shared, languages};
-    EACH (const struct entry, entry, entries) {
-        const struct library *library = entry->library;
-        const void *holder = library ? g_hash_table_lookup(targets, library->name) : NULL;
-        if (library && !holder)
-            g_hash_table_insert(targets, (char *)library->name, (void *)library);
-        else if (holder != library)
-            plan_warn(plan, "two components have a library called %s; the Bazel target is the first one's",
-                      library->name);
-    }
+    struct repository repository = {plan, build, entries, targets, shared, languages, owners, "Bazel itself", err};
+    EACH (const struct entry, entry, entries)
+        if (entry->library)
+            g_hash_table_add(targets, (char *)entry->library->name);
+    EACH_STRING (name, LIST("all", "all-targets", "BUILD", "WORKSPACE"))
+        claim_name(&repository, name);
 
     EACH (const struct component, component, plan->components)
         if (component->recipe)
             add_component(&repository, component);
     add_shared_libraries(&repository);
+    repository.subject = "the host toolchain";
     if (plan->host)
         add_host(&repository);
+
     plan_add_generated(plan, "BUILD.bazel", build->str, false);
     add_rules(plan, languages);
+    return !err->message;
 }

@@ -3,5 +3,5 @@
 
 #include "plan/plan.h"
 
-/* Adds BUILD.bazel, MODULE.bazel, defs.bzl and what they load. */
-void emit_bazel(Plan *plan);
+/* Adds BUILD.bazel, MODULE.bazel, defs.bzl and what they load. Refuses two targets of one name. */
+bool emit_bazel(Plan *plan, struct error *err);

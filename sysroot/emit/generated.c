@@ -143,7 +143,13 @@ static bool add_recipes_wrapper(Plan *plan, const struct component *component, c
     if (!text)
         return false;
     g_autofree char *path = path_join(WRAPPER_DIRECTORY, wrapper->name);
+    const struct entry *taken = plan_find(plan, path);
+    if (taken)
+        return fail(err, NULL, "%s would be written twice: by recipe %s, and as it was %s", path, component->name,
+                    taken->reason)
+            || hint(err, "give the wrapper another name, or leave one of the components out");
     plan_add_generated(plan, path, text, true);
+    plan_find(plan, path)->reason = plan_reason(plan, "written by recipe %s", component->name);
     return true;
 }
 
@@ -176,6 +182,5 @@ bool emit_generated(Plan *plan, struct error *err)
                 return false;
     }
     add_cmake_toolchain(plan);
-    emit_bazel(plan);
-    return true;
+    return emit_bazel(plan, err);
 }

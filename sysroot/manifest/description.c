@@ -3,7 +3,7 @@
 #include "base/text.h"
 
 /* The description that the first release would have given the component. It knew toolkits by name alone, and so passed
- * over one that was packed by a renamed recipe; such a one still has the runtime and the compiler's wrapper. */
+ * over one that was packed by a renamed recipe; such a one has the runtime among its libraries. */
 static json_t *first_description(json_t *known, const json_t *component)
 {
     json_t *by_name = json_object_get(json_object_get(known, "components"), json_get_text(component, "name"));
@@ -14,7 +14,8 @@ static json_t *first_description(json_t *known, const json_t *component)
     json_t *description;
     json_object_foreach (json_object_get(known, "components"), name, description) {
         const char *runtime = json_get_text(json_object_get(description, "toolkit"), "runtime");
-        if (runtime && strings_contain(libraries, runtime))
+        bool only_named_so = same(runtime, json_get_text(component, "name")); /* by --add hip=DIR, say */
+        if (runtime && !only_named_so && strings_contain(libraries, runtime))
             return description;
     }
     return NULL;

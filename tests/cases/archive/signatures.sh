@@ -15,6 +15,9 @@ gpuroot verify t --key pasted.pub --signature a.tar.zst.sig | has 'signature is 
 
 exits 1 gpuroot unpack a.tar.zst --key other.pub -o u
 says 'is not a signature of a.tar.zst by the key in other.pub'
+exits 1 gpuroot unpack a.tar.zst --expect 0123456789ab -o u
+says 'not the expected 0123456789ab'
+exits 1 gpuroot verify a.tar.zst --expect 0123456789ab
 next_release a.tar.zst
 exits 1 gpuroot verify a.tar.zst --key key.pub
 says 'is not a signature'

@@ -15,6 +15,12 @@ for file in /etc/passwd /usr/include/zstd.h /usr/bin/env "$1"; do ! test -e "$fi
 END
 is /work '/BUILD.bazel /MODULE.bazel /WORKSPACE /bin /cuda /defs.bzl /dev /gpuroot /lib /lib64 /licenses /manifest.json /proc /tmp /usr /work' <seen
 
+gpuroot run "$archive" -- sh >seen <<'END'
+while read -r name rest; do echo "$name"; done </proc/net/dev
+END
+tail -n +3 seen | is lo:
+exits 137 gpuroot run "$archive" --sandbox none -- sh -c 'kill -KILL $$'
+
 mkdir in out
 echo given >in/a
 KEPT=1 LOST=2 CUDA_VISIBLE_DEVICES=3 gpuroot run "$archive" --bind in --bind out:rw --env KEPT --env 'NEW=a b' -- sh -s "$HERE" >seen <<'END'

@@ -6,8 +6,9 @@
 struct platform {
     const char *name; /* as a manifest spells it */
     const char *cpu, *multiarch;
-    const char *cuda_target; /* for recipes */
-    const char *loader;      /* absolute */
+    const char *architecture; /* as Debian and OCI spell the CPU */
+    const char *cuda_target;  /* for recipes */
+    const char *loader;       /* absolute */
     uint16_t elf_machine;
     const char *const *library_directories; /* that the loader searches with no configuration */
 };

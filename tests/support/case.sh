@@ -5,7 +5,7 @@
 # A case runs alone against build/gpuroot, or the program that $GPUROOT_UNDER_TEST names.
 support=$(cd "${BASH_SOURCE[0]%/*}" && pwd)
 [ -n "${SCRATCH:-}" ] || exec "$support/scratch" "${GPUROOT_UNDER_TEST:-$support/../../build/gpuroot}" "$0"
-[ -n "${HERE:-}" ] || exec "$support/isolate" "$(mktemp -d -p "$SCRATCH")" "$0"
+[ -n "${HERE:-}" ] || exec "$support/isolate" "$(mktemp -d -p "$SCRATCH")" "$(realpath -s "$0")"
 
 # shellcheck source=helpers.sh
 . "$support/helpers.sh"

@@ -21,7 +21,9 @@ static GPtrArray *driver_directories(const struct toolkit *toolkit)
 static bool expose_library(GPtrArray *view, const char *path, const char *links, struct error *err)
 {
     g_autofree char *real = path_real(path);
-    g_autoptr(Binary) binary = real && !strstr(real, "/stubs/") ? binary_read(real) : NULL;
+    if (!real || strstr(real, "/stubs/"))
+        return true;
+    g_autoptr(Binary) binary = binary_read(real);
     g_autofree char *link = path_join(links, path_name(path));
     if (!binary_is_for(binary, platform_here()) || is_file(link))
         return true;

@@ -32,10 +32,10 @@ Test(parsers, depfile)
 
 Test(parsers, linker_script)
 {
-    g_autoptr(GString) rooted = g_string_new(NULL);
-    expect_list(script_inputs("/* GROUP(/no) */ OUTPUT_FORMAT(elf) GROUP(/a.so,b.a -lc AS_NEEDED(\"/d e\"))", rooted),
-                "/a.so|b.a|/d e");
-    cr_expect_str_eq(rooted->str, "/* GROUP(/no) */ OUTPUT_FORMAT(elf) GROUP(=/a.so,b.a -lc AS_NEEDED(\"=/d e\"))");
+    const char *script = "/* GROUP(/no) */ OUTPUT_FORMAT(elf) GROUP(/a.so,b.a -lc AS_NEEDED(\"/d e\"))";
+    expect_list(script_inputs(script), "/a.so|b.a|/d e");
+    expect_text(script_rooted(script, "="),
+                "/* GROUP(/no) */ OUTPUT_FORMAT(elf) GROUP(=/a.so,b.a -lc AS_NEEDED(\"=/d e\"))");
 }
 
 Test(parsers, only_machine_code_with_the_kernel_counts)

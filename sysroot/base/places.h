@@ -3,6 +3,7 @@
 
 #define WRAPPER_DIRECTORY "gpuroot/bin"
 #define HELPER_DIRECTORY "gpuroot/libexec"
+#define LINK_FLAGS "gpuroot/link-flags.sh"
 #define CMAKE_TOOLCHAIN "gpuroot/toolchain.cmake"
 #define SYSTEM_LIBRARY_DIRECTORY "usr/lib/gpuroot"
 

@@ -118,8 +118,10 @@ static void add_host(const struct repository *repository)
     g_autoptr(GPtrArray) linking = strings_new();
     EACH (const struct entry, entry, repository->entries) {
         const char *path = entry->path;
-        bool wrapper = path_below(path, WRAPPER_DIRECTORY) || path_below(path, HELPER_DIRECTORY);
-        if (!wrapper && (!same(entry->component->name, "host") || path_below(path, "licenses") || same(path, "bin/sh")))
+        bool generated = same(entry->component->name, GENERATED_OWNER);
+        bool wrapper = generated && (path_below(path, WRAPPER_DIRECTORY) || path_below(path, HELPER_DIRECTORY));
+        if (!wrapper
+            && (!same(entry->component->name, HOST_OWNER) || path_below(path, "licenses") || same(path, "bin/sh")))
             continue;
         bool starts_programs =
             path_below(path, host->libc_directory) || same(path, repository->plan->platform->loader + 1);
@@ -338,7 +340,10 @@ static void add_rules(Plan *plan, json_t *languages)
         EACH_STRING (tool, LIST("cc", "ar", "ld", "nm", "objcopy", "objdump", "strip")) {
             g_autofree char *wrapper = path_join(WRAPPER_DIRECTORY, tool);
             g_autofree char *path = g_strdup_printf("gpuroot/bazel/%s/bin/%s", package, tool);
-            plan_add_name(plan, plan_find(plan, wrapper), path, "written by gpuroot");
+            GBytes *bytes = plan_find(plan, wrapper)->text;
+            g_autoptr(GString) text = g_string_new_len(g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes));
+            g_string_replace(text, "\n", "\nexport GPUROOT_DECLARED_ONLY=1\n", 1);
+            plan_add_generated(plan, path, text->str, true);
         }
     }
 }

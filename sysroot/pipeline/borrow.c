@@ -1,6 +1,6 @@
 #include "pipeline/borrow.h"
 
-#include "emit/generated.h"
+#include "emit/wrappers.h"
 #include "pipeline/place.h"
 #include "resolve/resolve.h"
 #include "toolchain/toolchain.h"
@@ -35,7 +35,7 @@ static bool add_wrappers(Plan *plan, const char *root, const Manifest *manifest,
 {
     g_autoptr(GPtrArray) library_path = strings_of_json(json_object_get(manifest->document, "library_path"));
     strings_add_once(library_path, SYSTEM_LIBRARY_DIRECTORY);
-    emit_host_wrappers(plan, library_path);
+    emit_host_wrappers(plan, &(struct link_paths){library_path, library_path});
 
     struct component *owner = plan_component(plan, GENERATED_OWNER);
     for (const struct file *file = manifest->files; file < manifest->files + manifest->count; file++) {

@@ -29,6 +29,18 @@ uint64_t entry_size(const struct entry *entry)
     return entry->text ? g_bytes_get_size(entry->text) : entry->identity.size;
 }
 
+bool entry_is_on_library_path(const struct entry *entry)
+{
+    g_autofree char *directory = path_parent(entry_place(entry));
+    return strings_contain(entry->component->recipe->library_directories, directory);
+}
+
+bool entry_is_a_vendors(const struct entry *entry)
+{
+    const Recipe *recipe = entry->component->recipe;
+    return (recipe->toolkit || recipe->inside) && patterns_match(recipe->names, entry_place(entry));
+}
+
 char *entry_peek(const Plan *plan, const struct entry *entry)
 {
     if (!entry || !entry->real || entry->binary)

@@ -50,10 +50,12 @@ struct toolchain {
     char *cc, *cxx;
     char *sysroot;            /* "" for the tree's root */
     char *resource_directory; /* clang's */
+    char *plugin;             /* for link-time objects; may be NULL */
     char *libc_directory;     /* of the glibc that starts programs */
     GPtrArray *include_directories;
     GPtrArray *extra_includes; /* those that a wrapper added to the compiler's own */
-    GPtrArray *tools;          /* binutils */
+    GPtrArray *tools;          /* the binutils that every build needs */
+    GPtrArray *more_tools;     /* the rest of them, other linkers, and the compiler's companions */
     GPtrArray *helpers;        /* programs that the driver starts */
     GPtrArray *scripts;        /* linker scripts */
 };
@@ -110,6 +112,10 @@ GPtrArray *plan_library_path(const Plan *plan);
 const char *entry_place(const struct entry *entry);
 const char *entry_owner(const struct entry *entry);
 uint64_t entry_size(const struct entry *entry);
+/* Both are for a component that has a recipe. A vendor's file is one that the recipe of a toolkit, or of a component
+ * that lives with one, knows by name. */
+bool entry_is_on_library_path(const struct entry *entry);
+bool entry_is_a_vendors(const struct entry *entry);
 /* The text of a small source; NULL for anything else, and for no entry. */
 char *entry_peek(const Plan *plan, const struct entry *entry);
 /* The real paths of all the sources that gave these bytes, the first one first. */

@@ -141,7 +141,7 @@ static bool is_essential(const struct entry *entry)
 {
     const Recipe *recipe = entry->component->recipe;
     if (!recipe)
-        return same(entry->component->name, HOST_OWNER);
+        return !same(entry->component->name, SYSTEM_OWNER) && entry->binary->program;
     return strings_contain(recipe->require, entry_place(entry)) || strings_contain(recipe->expect, entry_place(entry))
         || (entry->library && patterns_match(entry->library->link, path_name(entry->path)));
 }
@@ -238,11 +238,18 @@ static bool satisfy(const struct closure *closure, const struct entry *entry, co
     return is_driver_library(closure->plan, name) || satisfy_from_system(closure, entry, name, err);
 }
 
+/* A stub, or a library of the host compiler's sysroot. */
+static bool is_only_linked_against(const Plan *plan, const struct entry *entry)
+{
+    bool in_sysroot = plan->host && *plan->host->sysroot && path_below(entry->path, plan->host->sysroot);
+    return in_sysroot || strstr(entry->path, "/stubs/");
+}
+
 static bool close_over(const struct closure *closure, struct entry *entry, struct error *err)
 {
     const struct platform *platform = closure->plan->platform;
     const Binary *binary = entry->binary;
-    if (!binary || entry->needs || strstr(entry->path, "/stubs/"))
+    if (!binary || entry->needs || is_only_linked_against(closure->plan, entry))
         return true;
     if (!binary_is_for(binary, platform))
         return !is_essential(entry) || fail(err, entry->source, "%s is not built for %s", entry->source, platform->cpu)

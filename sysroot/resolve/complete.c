@@ -1,18 +1,12 @@
 #include "base/text.h"
 #include "resolve/steps.h"
 
-static bool is_on_library_path(const struct entry *entry)
-{
-    g_autofree char *directory = path_parent(entry_place(entry));
-    return strings_contain(entry->component->recipe->library_directories, directory);
-}
-
 /* A driver's library there would be loaded in place of the one that matches the running kernel. */
 static void remove_driver_libraries(Plan *plan, const struct component *component)
 {
     g_autoptr(GPtrArray) entries = plan_entries(plan, component);
     EACH (const struct entry, entry, entries) {
-        if (!is_on_library_path(entry) || !is_driver_library(plan, path_name(entry->path)))
+        if (!entry_is_on_library_path(entry) || !is_driver_library(plan, path_name(entry->path)))
             continue;
         plan_warn(plan,
                   "left out %s: at %s, this %s would be loaded in place of the running machine's driver; "
@@ -43,7 +37,7 @@ static void add_library_names(Plan *plan, const struct component *component)
     g_ptr_array_sort(entries, newest_first);
     EACH (const struct entry, entry, entries) {
         const char *name = path_name(entry->path);
-        if (!g_str_has_prefix(name, "lib") || !strstr(name, ".so") || !is_on_library_path(entry))
+        if (!g_str_has_prefix(name, "lib") || !strstr(name, ".so") || !entry_is_on_library_path(entry))
             continue;
         g_autofree char *plain = text_find(name, "^(.+\\.so)\\.\\d");
         add_name_beside(plan, entry, plain, "the name that linkers look for");

@@ -26,6 +26,22 @@ static char *ask(const Compiler *compiler, const char *option)
     return answered ? text_find(outcome.output, "(.+)\\n?\\z") : NULL;
 }
 
+GPtrArray *compiler_link_line(const Compiler *compiler, const char *flags)
+{
+    g_auto(GStrv) given = g_strsplit(flags, " ", -1);
+    g_autoptr(GPtrArray) arguments = strings_of((const char *const *)given);
+    strings_add_all(arguments, LIST("-###", "/dev/null", "-o", "/dev/null"));
+    AUTO_ERROR struct error ignored = {0};
+    AUTO_OUTCOME struct outcome outcome = {0};
+    if (!compiler_run(compiler, strings_vector(arguments), &outcome, &ignored) || outcome.status != 0)
+        return strings_new();
+    g_autofree char *line = text_find(outcome.output, "^ (.* \"?-o\"? \"?/dev/null\"? .*)$");
+    g_auto(GStrv) words = NULL;
+    if (line)
+        g_shell_parse_argv(line, NULL, &words, NULL);
+    return strings_of((const char *const *)words);
+}
+
 char *compiler_find_program(const Compiler *compiler, const char *name)
 {
     g_autofree char *option = g_strconcat("-print-prog-name=", name, NULL);
@@ -83,6 +99,14 @@ static char *version_from(const char *output, const char *const *macros)
     return strings_join(numbers, ".");
 }
 
+static char *find_gcc_directory(const Compiler *compiler, const char *output)
+{
+    if (compiler->clang)
+        return text_find(output, "^Selected GCC installation: (.+)$");
+    g_autofree char *libgcc = ask(compiler, "-print-libgcc-file-name");
+    return libgcc && *libgcc == '/' ? path_parent(libgcc) : NULL;
+}
+
 static void read_identity(Compiler *compiler, const char *output)
 {
     g_autofree char *clang = macro(output, "__clang__");
@@ -99,7 +123,7 @@ static void read_identity(Compiler *compiler, const char *output)
     g_autofree char *sysroot = clang ? text_find(output, " -isysroot (\\S+)") : ask(compiler, "-print-sysroot");
     g_autofree char *real_sysroot = sysroot ? root_real(compiler->root, sysroot) : NULL;
     compiler->sysroot = real_sysroot && !same(real_sysroot, "/") ? root_absolute(compiler->root, sysroot) : NULL;
-    g_autofree char *gcc = text_find(output, "^Selected GCC installation: (.+)$");
+    g_autofree char *gcc = find_gcc_directory(compiler, output);
     compiler->gcc_directory = gcc ? root_absolute(compiler->root, gcc) : NULL;
     compiler->resource_directory = clang ? ask(compiler, "-print-resource-dir") : NULL;
 }

@@ -11,7 +11,7 @@ typedef struct compiler {
     char *version, *triple, *glibc;
     char *sysroot;            /* NULL for none */
     char *resource_directory; /* clang's */
-    char *gcc_directory;      /* the gcc whose headers and start files clang uses */
+    char *gcc_directory;      /* gcc's own, or that of the gcc whose headers and start files clang uses */
     GPtrArray *include_directories;
     GPtrArray *extra_includes; /* those that only the wrapper adds */
     GPtrArray *library_directories;
@@ -24,6 +24,8 @@ void compiler_free(Compiler *compiler);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Compiler, compiler_free)
 
 bool compiler_run(const Compiler *compiler, const char *const *arguments, struct outcome *outcome, struct error *err);
+/* The words of the command by which it would link a program with these `flags`; none if it does not know them. */
+GPtrArray *compiler_link_line(const Compiler *compiler, const char *flags);
 /* The program that the compiler would start as `name`, or NULL. */
 char *compiler_find_program(const Compiler *compiler, const char *name);
 /* The file that the linker would find as `name`, or NULL. */

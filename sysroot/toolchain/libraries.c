@@ -2,54 +2,51 @@
 #include "toolchain/packing.h"
 #include "toolchain/script.h"
 
-static bool add_link_file(const struct packing *packing, const char *source, struct error *err);
+#define MOST_SCRIPT_BYTES (4 * KIB)
 
 static bool add_script_inputs(const struct packing *packing, const struct entry *script, struct error *err)
 {
-    g_autofree char *text = entry_size(script) < 4 * KIB ? entry_peek(packing->plan, script) : NULL;
-    g_autoptr(GPtrArray) inputs = script_inputs(text ? text : "", NULL);
+    bool may_be_one = g_str_has_suffix(script->path, ".so") || g_str_has_suffix(script->path, ".a");
+    g_autofree char *text =
+        may_be_one && entry_size(script) < MOST_SCRIPT_BYTES ? entry_peek(packing->plan, script) : NULL;
+    g_autoptr(GPtrArray) inputs = script_inputs(text ? text : "");
+    const char *sysroot = packing->compiler->sysroot ? packing->compiler->sysroot : "";
     EACH (const char, input, inputs) {
-        const char *sysroot = packing->compiler->sysroot;
-        g_autofree char *source = *input == '/' ? g_strconcat(sysroot ? sysroot : "", input, NULL)
-                                                : compiler_find_file(packing->compiler, input);
-        if (*input == '/')
+        bool absolute = *input == '/';
+        if (absolute)
             strings_add_once(packing->host->scripts, script->path);
-        if (source && !add_link_file(packing, source, err))
+        g_autofree char *source =
+            absolute ? g_strconcat(sysroot, input, NULL) : compiler_find_file(packing->compiler, input);
+        if (source && !packing_add_link_file(packing, source, "named by a linker script", err))
             return false;
     }
     return true;
 }
 
-static bool add_link_file(const struct packing *packing, const char *source, struct error *err)
+/* What is linked against must also be there to run against. Programs start on the machine's glibc, not a sysroot's. */
+static bool is_loaded_from_the_tree(const struct packing *packing, const struct entry *entry)
+{
+    const char *soname = entry->binary->soname;
+    if (!soname || !binary_is_for(entry->binary, packing->plan->platform))
+        return false;
+    if (is_compiler_library(soname))
+        return true;
+    bool in_sysroot = *packing->host->sysroot && path_below(entry->path, packing->host->sysroot);
+    return !in_sysroot && g_str_has_prefix(soname, "lib") && !is_glibc_library(packing->plan->platform, soname);
+}
+
+bool packing_add_link_file(const struct packing *packing, const char *source, const char *reason, struct error *err)
 {
     g_autofree char *path = packing_tree_path(packing, source);
     if (plan_find(packing->plan, path))
         return true;
-    if (!packing_add_file(packing, path, source, "read by the linker", err))
+    if (!packing_add_file(packing, path, source, reason, err))
         return false;
-
-    /* What is linked against must also be there to run against. */
     const struct entry *entry = plan_find(packing->plan, path);
-    const char *soname = entry->binary ? entry->binary->soname : NULL;
-    if (soname && is_compiler_library(soname))
-        return resolve_add_system_library(packing->plan, soname, source, "the host compiler's run-time library", err);
-    return add_script_inputs(packing, entry, err);
-}
-
-bool packing_add_libraries(const struct packing *packing, struct error *err)
-{
-    EACH (const char, name, packing->rules.link_files) {
-        g_autofree char *source = compiler_find_file(packing->compiler, name);
-        if (source && !add_link_file(packing, source, err))
-            return false;
-    }
-    g_autofree char *specs = compiler_find_file(packing->compiler, "specs");
-    if (specs)
-        plan_warn(packing->plan, "left out %s: the packed compiler uses its built-in specs", specs);
-
-    /* The plug-in lies with the helpers, which is not always a directory for libraries. */
-    g_autofree char *helper = packing->compiler->clang ? NULL : compiler_find_program(packing->compiler, "cc1plus");
-    g_autofree char *directory = helper ? path_parent(helper) : NULL;
-    g_autofree char *plugin = helper ? path_join(directory, "liblto_plugin.so") : NULL;
-    return !plugin || !root_has_file(packing->plan->root, plugin) || add_link_file(packing, plugin, err);
+    if (!entry->binary)
+        return add_script_inputs(packing, entry, err);
+    if (!is_loaded_from_the_tree(packing, entry))
+        return true;
+    return resolve_add_system_library(packing->plan, entry->binary->soname, source,
+                                      "the host compiler's run-time library", err);
 }

@@ -69,7 +69,7 @@ void packing_choose_moves(const struct packing *packing)
 {
     const Compiler *compiler = packing->compiler;
     add_prefix(packing, compiler->driver, "../..");
-    if (compiler->gcc_directory)
+    if (compiler->clang && compiler->gcc_directory)
         add_prefix(packing, compiler->gcc_directory, "../../../..");
     installs_add(packing->component->installs, packing->plan->root, "/usr");
     packing->host->sysroot = add_sysroot(packing);

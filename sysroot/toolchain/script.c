@@ -13,7 +13,7 @@ static size_t token_length(const char *at)
     return MAX(strcspn(at, " \t\r\n(),\""), 1);
 }
 
-GPtrArray *script_inputs(const char *text, GString *rooted)
+static GPtrArray *scan(const char *text, const char *prefix, GString *rooted)
 {
     GPtrArray *inputs = strings_new();
     bool listing = false;
@@ -36,10 +36,23 @@ GPtrArray *script_inputs(const char *text, GString *rooted)
         else if (*token == ')' && depth > 0)
             depth--;
 
-        if (rooted && input && *word == '/')
-            g_string_append_printf(rooted, quoted ? "\"=%s\"" : "=%s", word);
-        else if (rooted)
+        if (input && *word == '/')
+            g_string_append_printf(rooted, quoted ? "\"%s%s\"" : "%s%s", prefix, word);
+        else
             g_string_append(rooted, token);
     }
     return inputs;
+}
+
+GPtrArray *script_inputs(const char *text)
+{
+    g_autoptr(GString) unused = g_string_new(NULL);
+    return scan(text, "", unused);
+}
+
+char *script_rooted(const char *text, const char *prefix)
+{
+    GString *rooted = g_string_new(NULL);
+    g_ptr_array_unref(scan(text, prefix, rooted));
+    return g_string_free(rooted, FALSE);
 }

@@ -3,6 +3,7 @@
 
 #include "base/list.h"
 
-/* The files that INPUT and GROUP name, but for -l options. If `rooted` is given, it receives the script with "="
- * before each absolute path, which makes the linker look in the sysroot wherever the script itself lies. */
-GPtrArray *script_inputs(const char *text, GString *rooted);
+/* The files that INPUT and GROUP name, but for -l options. */
+GPtrArray *script_inputs(const char *text);
+/* The script with `prefix` before each of those that is an absolute path. */
+char *script_rooted(const char *text, const char *prefix);

@@ -52,16 +52,26 @@ static struct toolchain *toolchain_new(const Compiler *compiler)
     const struct toolchain host = {
         .clang = compiler->clang,
         /* Another clang, ROCm's, finds the C++ library by the triple in gcc's directory. */
-        .triple = compiler->gcc_directory ? text_find(compiler->gcc_directory, "([\\w.-]+)/[^/]+$")
-                                          : g_strdup(compiler->triple),
+        .triple = compiler->clang && compiler->gcc_directory ? text_find(compiler->gcc_directory, "([\\w.-]+)/[^/]+$")
+                                                             : g_strdup(compiler->triple),
         .glibc = g_strdup(compiler->glibc),
         .include_directories = strings_new(),
         .extra_includes = strings_new(),
         .tools = strings_new(),
+        .more_tools = strings_new(),
         .helpers = strings_new(),
         .scripts = strings_new(),
     };
     return g_memdup2(&host, sizeof host);
+}
+
+static GPtrArray *read_leave(const struct reader *reader, const json_t *document)
+{
+    GPtrArray *patterns = reader_own(reader, strings_new());
+    const json_t *rules = json_object_get(document, "leave");
+    for (size_t i = 0; i < json_array_size(rules); i++)
+        strings_add_all(patterns, strings_vector(read_patterns(reader, json_array_get(rules, i), "names")));
+    return patterns;
 }
 
 static struct host_rules read_rules(const struct reader *reader, const json_t *document)
@@ -69,8 +79,12 @@ static struct host_rules read_rules(const struct reader *reader, const json_t *d
     return (struct host_rules){
         .tools = read_patterns(reader, document, "tools"),
         .optional_tools = read_patterns(reader, document, "optional_tools"),
+        .gcc_tools = read_patterns(reader, document, "gcc_tools"),
+        .clang_tools = read_patterns(reader, document, "clang_tools"),
         .helpers = read_patterns(reader, document, "helpers"),
-        .optional_helpers = read_patterns(reader, document, "optional_helpers"),
+        .leave = read_leave(reader, document),
+        .probes = read_texts(reader, document, "probes"),
+        .packages = read_texts(reader, document, "packages"),
         .link_files = read_patterns(reader, document, "link_files"),
         .headers = read_patterns(reader, document, "headers"),
         .licenses = read_patterns(reader, document, "licenses"),
@@ -109,7 +123,7 @@ bool toolchain_add(Plan *plan, const char *cxx, struct error *err)
     if (compiler->resource_directory)
         plan->host->resource_directory = packing_tree_path(&packing, compiler->resource_directory);
 
-    return add_runtime(&packing, err) && packing_add_programs(&packing, err) && packing_add_libraries(&packing, err)
-        && packing_add_headers(&packing, err)
+    return add_runtime(&packing, err) && packing_add_programs(&packing, err) && packing_add_headers(&packing, err)
+        && packing_add_own_directories(&packing, err) && packing_add_shared_files(&packing, err)
         && resolve_add_licenses(plan, component, packing.rules.licenses, NULL, err);
 }

@@ -58,9 +58,9 @@ static void fuzz_text(const char *parser, const char *text)
         log_read_inclusions(text, inclusions);
     } else {
         g_assert_true(same(parser, "script"));
-        g_autoptr(GString) rooted = g_string_new(NULL);
-        g_autoptr(GPtrArray) inputs = script_inputs(text, rooted);
-        g_assert_true(rooted->len >= strlen(text) && rooted->len <= strlen(text) + inputs->len);
+        g_autofree char *rooted = script_rooted(text, "=");
+        g_autoptr(GPtrArray) inputs = script_inputs(text);
+        g_assert_true(strlen(rooted) >= strlen(text) && strlen(rooted) <= strlen(text) + inputs->len);
     }
 }
 

@@ -124,7 +124,7 @@ def _run(ctx, cc, compiler, mnemonic, arguments, inputs, outputs):
         inputs = depset(transitive = [compiler.files] + inputs + ([] if TREE["compiler"] else [cc.toolchain.all_files])),
         outputs = outputs,
         # Compilers record $PWD in debug information when it names the current directory.
-        env = {"PATH": "/usr/bin:/bin", "PWD": "/proc/self/cwd"},
+        env = {"PATH": "/usr/bin:/bin", "PWD": "/proc/self/cwd", "GPUROOT_DECLARED_ONLY": "1"},
         mnemonic = mnemonic,
         progress_message = "%s %s" % ("Compiling" if mnemonic == "GpuCompile" else "Linking device code of", outputs[0].short_path),
     )

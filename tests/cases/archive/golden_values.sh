@@ -15,5 +15,5 @@ file p/share/a:b
 file p/share/quo"te
 dir p/empty
 END
-pack -q --add p=p -o a.tar.zst --json | jq -r .id | is cb02c6c23ed6dc74cefc498373c7a50253b699b53fe622ff3ed285fc137d3337
-zstd -qdc a.tar.zst | sha256sum | is 'e31693a7be80c14a5ee50ec0918b5264bcfe83081aa9311bca22933da11d33fe  -'
+pack -q --add p=p -o a.tar.zst --json | jq -r .id | is 7acf5187ee9a6a1d1d08cba0cc39b4027bfe371f5af0f61c2a09813202aaedab
+zstd -qdc a.tar.zst | sha256sum | is 'c6d91a2708d6f8cac221ea720c36836a314e0b0898b35e663fbfc07fded32e13  -'

@@ -3,19 +3,52 @@
 #include "output.h"
 #include "store/sysroot.h"
 
+static void set_result(const struct call *call, const GPtrArray *settings)
+{
+    json_t *variables = json_object();
+    json_t *unset = json_array();
+    EACH (const struct setting, setting, settings) {
+        if (setting->change == CHANGE_UNSET)
+            json_array_append_new(unset, json_string(setting->name));
+        else
+            json_object_set_new(variables, setting->name, json_text(setting->value));
+    }
+    result_set(call, "variables", variables);
+    result_set(call, "unset", unset);
+}
+
+static void warn_of_the_shell(const char *root, Warnings *warnings)
+{
+    g_auto(GStrv) environment = g_get_environ();
+    g_autoptr(GPtrArray) shadowing = environment_shadowing((const char *const *)environment, root);
+    EACH (const char, name, shadowing)
+        warnings_add(warnings, "%s=%s can put other files before the tree's; unset it, or use `gpuroot exec`", name,
+                     g_getenv(name));
+    const char *earlier = g_getenv("GPUROOT");
+    if (earlier && *earlier && !same(earlier, root))
+        warnings_add(
+            warnings,
+            "this shell is already set up for %s, which stays on its search paths; use a new shell, or `gpuroot exec`",
+            earlier);
+}
+
 static bool run(struct call *call, struct error *err)
 {
     g_autoptr(Sysroot) sysroot = sysroot_use(argument(call, 0), CHECK_TIMES, &call->work, err);
     if (!sysroot)
         return false;
-    if (strpbrk(sysroot->root, ":;") || !g_utf8_validate(sysroot->root, -1, NULL))
-        return fail(err, sysroot->root, "%s cannot go on a search path: it has a \":\" or \";\", or is not UTF-8",
-                    sysroot->root)
-            || hint(err, "move the tree, or use `gpuroot run`");
-    json_t *variables = environment_for(sysroot->manifest, sysroot->root, manifest_is_closed(sysroot->manifest));
-    g_autofree char *script = environment_script(variables);
+    g_autoptr(Warnings) warnings = warnings_new();
+    g_autoptr(GPtrArray) settings = environment_on_this_machine(sysroot->manifest, sysroot->root, warnings, err);
+    if (!settings)
+        return false;
+    warn_of_the_shell(sysroot->root, warnings);
+    EACH (const char, warning, warnings->texts)
+        warn("%s", warning);
+
     result_set(call, "id", json_string(digest_hex(&sysroot->manifest->id).text));
-    result_set(call, "variables", variables);
+    result_set(call, "warnings", json_of_strings(warnings->texts));
+    set_result(call, settings);
+    g_autofree char *script = environment_script(settings);
     say_verbatim(script);
     return true;
 }

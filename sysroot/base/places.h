@@ -6,6 +6,8 @@
 #define LINK_FLAGS "gpuroot/link-flags.sh"
 #define CMAKE_TOOLCHAIN "gpuroot/toolchain.cmake"
 #define SYSTEM_LIBRARY_DIRECTORY "usr/lib/gpuroot"
+/* Holds a directory for each system library that a component's libraries load, so that one can be offered alone. */
+#define LONE_LIBRARY_DIRECTORY "gpuroot/lib"
 
 /* The components that come from no recipe. */
 #define GENERATED_OWNER "gpuroot"

@@ -76,3 +76,17 @@ bool process_run(const struct command *command, struct outcome *outcome, struct 
         return false;
     return work_may_continue(err);
 }
+
+int process_become(const char *const *argv, const char *const *environment, int kept)
+{
+    const int past_a_shells_own = 10; /* scripts redirect 3 to 9 as they please */
+    AUTO_CLOSE int copy = kept < 0 ? -1 : fcntl(kept, F_DUPFD, past_a_shells_own);
+    if (kept >= 0 && copy < 0)
+        return STATUS_NOT_OBTAINED;
+    (void)signal(SIGXFSZ, SIG_DFL);
+    char **own = environ;
+    environ = (char **)environment;
+    execvp(argv[0], (char *const *)argv);
+    environ = own;
+    return errno == ENOENT ? STATUS_NOT_FOUND : STATUS_NOT_STARTED;
+}

@@ -31,3 +31,6 @@ void outcome_clear(struct outcome *outcome);
 
 /* Fails only if the program could not be started or waited for, or on an interruption, which is passed on to it. */
 bool process_run(const struct command *command, struct outcome *outcome, struct error *err);
+/* Replaces this process with a program that is looked for on the PATH of `environment`, leaving `kept` (which may be
+ * -1) open in it. Returns only if that fails: the status that a shell would give, with errno set. */
+int process_become(const char *const *argv, const char *const *environment, int kept);

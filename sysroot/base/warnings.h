@@ -10,4 +10,5 @@ typedef struct warnings {
 
 Warnings *warnings_new(void);
 void warnings_free(Warnings *warnings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Warnings, warnings_free)
 void warnings_add(Warnings *warnings, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -2,76 +2,259 @@
 
 #include "base/path.h"
 #include "base/places.h"
+#include "base/platform.h"
 #include "base/text.h"
+#include "emit/library_path.h"
 
-static void set_path(json_t *variables, const char *name, const char *root, const char *path)
+struct settings {
+    GPtrArray *list; /* struct setting */
+    const Manifest *manifest;
+    const char *root;
+    bool has_host;
+};
+
+static void setting_free(void *data)
 {
-    g_autofree char *value = g_strconcat(root, "/", path, NULL);
-    json_object_set_new(variables, name, json_text(value));
+    struct setting *setting = data;
+    g_free(setting->name);
+    g_free(setting->value);
+    g_free(setting);
 }
 
-static void set_search_path(json_t *variables, const char *name, const char *root, const GPtrArray *directories)
+/* The first setting of a name stands. */
+static void add(const struct settings *settings, const char *name, const char *value, enum change change)
+{
+    EACH (const struct setting, known, settings->list)
+        if (same(known->name, name))
+            return;
+    const struct setting setting = {g_strdup(name), g_strdup(value), change};
+    g_ptr_array_add(settings->list, g_memdup2(&setting, sizeof setting));
+}
+
+static void add_path(const struct settings *settings, const char *name, const char *path)
+{
+    g_autofree char *value = g_strconcat(settings->root, "/", path, NULL);
+    add(settings, name, value, CHANGE_SET);
+}
+
+static void add_search_path(const struct settings *settings, const char *name, const GPtrArray *directories,
+                            enum change change)
 {
     g_autoptr(GPtrArray) absolute = strings_new();
     EACH (const char, directory, directories)
-        strings_addf(absolute, "%s/%s", root, directory);
+        strings_addf(absolute, "%s/%s", settings->root, directory);
     g_autofree char *value = strings_join(absolute, ":");
     if (absolute->len)
-        json_object_set_new(variables, name, json_text(value));
+        add(settings, name, value, change);
 }
 
-static void set_toolkit(json_t *variables, const Manifest *manifest, const struct toolkit *toolkit, const char *root,
-                        bool has_host)
+static void add_toolkit(const struct settings *settings, const struct toolkit *toolkit)
 {
     g_autofree char *compiler = path_join(WRAPPER_DIRECTORY, toolkit->compiler);
-    if (!manifest_find(manifest, compiler))
+    if (!manifest_find(settings->manifest, compiler))
         return;
     EACH (const struct variable, template, toolkit->environment) {
-        g_autofree char *value = text_fill(template->value, LIST("root", root));
-        if (has_host || !g_str_has_suffix(template->value, "/c++"))
-            json_object_set_new(variables, template->name, json_text(value));
+        if (!settings->has_host && g_str_has_suffix(template->value, "/c++"))
+            continue;
+        g_autofree char *value = text_fill(template->value, LIST("root", settings->root));
+        add(settings, template->name, value,
+            g_str_has_suffix(template->name, "_FLAGS") ? CHANGE_FIRST_FLAGS : CHANGE_SET);
     }
 }
 
-json_t *environment_for(const Manifest *manifest, const char *root, bool has_host)
+static void add_if_present(const Manifest *manifest, GPtrArray *directories, const char *parent, const char *name)
 {
-    json_t *variables = json_pack("{s:o}", "GPUROOT", json_text(*root ? root : "/"));
-    g_autoptr(GPtrArray) programs = strings_new();
-    strings_add(programs, WRAPPER_DIRECTORY);
-    EACH (const struct description, component, manifest->installed) {
-        const char *directory = component->directory;
+    g_autofree char *directory = path_join(parent, name);
+    if (g_hash_table_contains(manifest->directories, directory))
+        strings_add_once(directories, directory);
+}
+
+/* With a host toolchain, the machine's own packages must not answer: their headers are not the tree's. */
+static void add_pkg_config(const struct settings *settings)
+{
+    g_autoptr(GPtrArray) directories = strings_new();
+    EACH (const struct description, component, settings->manifest->installed) {
+        EACH (const char, directory, component->library_directories)
+            add_if_present(settings->manifest, directories, directory, "pkgconfig");
+        add_if_present(settings->manifest, directories, component->directory, "share/pkgconfig");
+    }
+    if (!settings->has_host) {
+        add_search_path(settings, "PKG_CONFIG_PATH", directories, CHANGE_FIRST_PATH);
+        return;
+    }
+    if (directories->len == 0)
+        strings_add(directories, "usr/lib/pkgconfig");
+    add_search_path(settings, "PKG_CONFIG_LIBDIR", directories, CHANGE_SET);
+}
+
+/* By variables rather than in the wrappers, where a compiler cache would not see them. */
+static void add_system_headers(const struct settings *settings)
+{
+    g_autoptr(GPtrArray) directories = strings_new();
+    EACH (const struct description, component, settings->manifest->installed)
+        if (component->system_headers)
+            strings_add_all(directories, strings_vector(component->include_directories));
+    add_search_path(settings, "C_INCLUDE_PATH", directories, CHANGE_FIRST_PATH);
+    add_search_path(settings, "CPLUS_INCLUDE_PATH", directories, CHANGE_FIRST_PATH);
+}
+
+/* `last_programs` end the PATH. */
+static void add_common(const struct settings *settings, const char *const *last_programs)
+{
+    add(settings, "GPUROOT", *settings->root ? settings->root : "/", CHANGE_SET);
+    g_autoptr(GPtrArray) programs = strings_of(LIST(WRAPPER_DIRECTORY));
+    EACH (const struct description, component, settings->manifest->installed) {
         EACH (const char, name, component->exports)
             if (text_matches(name, "\\A[A-Za-z_]\\w*\\z"))
-                set_path(variables, name, root, directory);
-        g_autofree char *bin = path_join(directory, "bin");
-        if (g_hash_table_contains(manifest->directories, bin))
-            strings_add_once(programs, bin);
+                add_path(settings, name, component->directory);
         if (component->toolkit)
-            set_toolkit(variables, manifest, component->toolkit, root, has_host);
+            add_toolkit(settings, component->toolkit);
+        add_if_present(settings->manifest, programs, component->directory, "bin");
     }
-    if (has_host) {
-        set_path(variables, "CC", root, WRAPPER_DIRECTORY "/cc");
-        set_path(variables, "CXX", root, WRAPPER_DIRECTORY "/c++");
-        set_path(variables, "AR", root, WRAPPER_DIRECTORY "/ar");
+    if (settings->has_host) {
+        add_path(settings, "CC", WRAPPER_DIRECTORY "/cc");
+        add_path(settings, "CXX", WRAPPER_DIRECTORY "/c++");
+        add_path(settings, "AR", WRAPPER_DIRECTORY "/ar");
     }
-    set_path(variables, "CMAKE_TOOLCHAIN_FILE", root, CMAKE_TOOLCHAIN);
-    g_autoptr(GPtrArray) libraries = strings_of_json(json_object_get(manifest->document, "library_path"));
-    set_search_path(variables, "PATH", root, programs);
-    set_search_path(variables, "LD_LIBRARY_PATH", root, libraries);
-    return variables;
+    add_path(settings, "CMAKE_TOOLCHAIN_FILE", CMAKE_TOOLCHAIN);
+    add_pkg_config(settings);
+    add_system_headers(settings);
+    strings_add_all(programs, last_programs);
+    add_search_path(settings, "PATH", programs, CHANGE_FIRST_PATH);
 }
 
-char *environment_script(json_t *variables)
+GPtrArray *environment_alone(const Manifest *manifest, const char *root)
+{
+    const struct settings settings = {g_ptr_array_new_with_free_func(setting_free), manifest, root, true};
+    add_common(&settings, LIST("usr/bin", "bin"));
+    g_autoptr(GPtrArray) libraries = strings_of_json(json_object_get(manifest->document, "library_path"));
+    strings_add_once(libraries, SYSTEM_LIBRARY_DIRECTORY); /* a borrowed toolchain's too */
+    add_search_path(&settings, "LD_LIBRARY_PATH", libraries, CHANGE_FIRST_PATH);
+    return settings.list;
+}
+
+static GPtrArray *names_under(const char *key)
+{
+    json_auto_t *document = json_embedded("environment.json");
+    return strings_of_json(json_object_get(document, key));
+}
+
+static void unset_the_rest(const struct settings *settings, const char *key)
+{
+    g_autoptr(GPtrArray) names = names_under(key);
+    EACH (const char, name, names)
+        add(settings, name, NULL, CHANGE_UNSET);
+}
+
+static bool check_usable_here(const Manifest *manifest, const char *root, struct error *err)
+{
+    if (strpbrk(root, ":;") || !g_utf8_validate(root, -1, NULL))
+        return fail(err, root, "%s cannot go on a search path: it has a \":\" or \";\", or is not UTF-8", root)
+            || hint(err, "move the tree, or use `gpuroot run`");
+    return manifest_check_platform(manifest, root, err);
+}
+
+GPtrArray *environment_on_this_machine(const Manifest *manifest, const char *root, Warnings *warnings,
+                                       struct error *err)
+{
+    if (!check_usable_here(manifest, root, err))
+        return NULL;
+    g_autoptr(GPtrArray) libraries = library_path_here(manifest, warnings, err);
+    if (!libraries)
+        return NULL;
+    const struct settings settings = {g_ptr_array_new_with_free_func(setting_free), manifest, root,
+                                      manifest_is_closed(manifest)};
+    add_common(&settings, NULL);
+    add_search_path(&settings, "LD_LIBRARY_PATH", libraries, CHANGE_FIRST_PATH);
+    unset_the_rest(&settings, "stale");
+    if (settings.has_host)
+        unset_the_rest(&settings, "stale_with_a_host");
+    return settings.list;
+}
+
+/* The directories of a search path that do not lie below `tree`. */
+static char *outside_of(const char *search_path, const char *tree)
+{
+    g_auto(GStrv) directories = g_strsplit(search_path, ":", -1);
+    g_autoptr(GPtrArray) kept = strings_new();
+    EACH_STRING (directory, directories)
+        if (!path_below(directory, tree))
+            strings_add(kept, directory);
+    return strings_join(kept, ":");
+}
+
+GPtrArray *environment_shadowing(const char *const *environment, const char *root)
+{
+    GPtrArray *found = strings_new();
+    g_autoptr(GPtrArray) names = names_under("shadowing");
+    EACH (const char, name, names) {
+        const char *value = g_environ_getenv((char **)environment, name);
+        g_autofree char *foreign = outside_of(value ? value : "", root);
+        if (*foreign)
+            strings_add(found, name);
+    }
+    return found;
+}
+
+char **environment_clean(char **environment, const char *root)
+{
+    g_autoptr(GPtrArray) names = environment_shadowing((const char *const *)environment, root);
+    EACH (const char, name, names)
+        environment = g_environ_unsetenv(environment, name);
+
+    g_autofree char *earlier = g_strdup(g_environ_getenv(environment, "GPUROOT"));
+    if (!earlier || *earlier != '/' || same(earlier, "/"))
+        return environment;
+    EACH_STRING (name, LIST("PATH", "LD_LIBRARY_PATH", "PKG_CONFIG_PATH")) {
+        const char *value = g_environ_getenv(environment, name);
+        g_autofree char *rest = value ? outside_of(value, earlier) : NULL;
+        if (rest)
+            environment = g_environ_setenv(environment, name, rest, TRUE);
+    }
+    return environment;
+}
+
+/* What stands between a setting and the value that the variable had; NULL if that is replaced. */
+static const char *separator_of(const struct setting *setting)
+{
+    if (setting->change == CHANGE_FIRST_PATH)
+        return ":";
+    return setting->change == CHANGE_FIRST_FLAGS ? " " : NULL;
+}
+
+char **environment_apply(char **environment, const GPtrArray *settings)
+{
+    EACH (const struct setting, setting, settings) {
+        if (setting->change == CHANGE_UNSET) {
+            environment = g_environ_unsetenv(environment, setting->name);
+            continue;
+        }
+        const char *old = g_environ_getenv(environment, setting->name);
+        bool joins = separator_of(setting) && old && *old;
+        g_autofree char *value =
+            joins ? g_strconcat(setting->value, separator_of(setting), old, NULL) : g_strdup(setting->value);
+        environment = g_environ_setenv(environment, setting->name, value, TRUE);
+    }
+    return environment;
+}
+
+char *environment_script(const GPtrArray *settings)
 {
     GString *script = g_string_new(NULL);
-    for (void *at = json_object_iter(variables); at; at = json_object_iter_next(variables, at)) {
-        const char *name = json_object_iter_key(at);
-        g_autofree char *word = text_shell_word(json_string_value(json_object_iter_value(at)));
-        g_string_append_printf(script, "export %s=%s", name, word);
-        if (same(name, "PATH") || same(name, "LD_LIBRARY_PATH") || g_str_has_suffix(name, "_FLAGS"))
-            g_string_append_printf(script, "\"${%s:+%c$%s}\"", name, g_str_has_suffix(name, "PATH") ? ':' : ' ', name);
+    g_autoptr(GString) unset = g_string_new(NULL);
+    EACH (const struct setting, setting, settings) {
+        if (setting->change == CHANGE_UNSET) {
+            g_string_append_printf(unset, " %s", setting->name);
+            continue;
+        }
+        g_autofree char *word = text_shell_word(setting->value);
+        g_string_append_printf(script, "export %s=%s", setting->name, word);
+        if (separator_of(setting))
+            g_string_append_printf(script, "\"${%s:+%s$%s}\"", setting->name, separator_of(setting), setting->name);
         g_string_append_c(script, '\n');
     }
+    if (unset->len)
+        g_string_append_printf(script, "unset%s\n", unset->str);
     return g_string_free(script, FALSE);
 }
 

@@ -72,6 +72,20 @@ static void add_host_wrappers(Plan *plan)
     emit_host_wrappers(plan, &(struct link_paths){search, run});
 }
 
+static void add_lone_libraries(Plan *plan)
+{
+    g_autoptr(GPtrArray) entries = plan_entries(plan, NULL);
+    g_autoptr(GPtrArray) libraries = g_ptr_array_new();
+    EACH (struct entry, entry, entries)
+        if (entry->component->recipe && entry->binary && !entry->binary->program)
+            g_ptr_array_add(libraries, entry);
+    g_autoptr(GPtrArray) loaded = plan_system_libraries(plan, libraries);
+    EACH (const char, library, loaded) {
+        g_autofree char *path = g_build_filename(LONE_LIBRARY_DIRECTORY, path_name(library), path_name(library), NULL);
+        plan_add_name(plan, plan_find(plan, library), path, "for a machine that lacks it");
+    }
+}
+
 bool emit_generated(Plan *plan, struct error *err)
 {
     plan_add_component(plan, GENERATED_OWNER, NULL);
@@ -81,5 +95,6 @@ bool emit_generated(Plan *plan, struct error *err)
         if (component->recipe && !emit_recipes_wrappers(plan, component, err))
             return false;
     add_cmake_toolchain(plan);
+    add_lone_libraries(plan);
     return emit_bazel(plan, err);
 }

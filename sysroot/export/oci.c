@@ -62,14 +62,10 @@ static bool digest_tar(const struct export *export, struct digest *digest, struc
 
 static json_t *configuration(const Manifest *manifest, const struct digest *diff_id)
 {
-    json_auto_t *variables = environment_for(manifest, "", true);
+    g_autoptr(GPtrArray) settings = environment_alone(manifest, "");
     json_t *environment = json_array();
-    for (void *at = json_object_iter(variables); at; at = json_object_iter_next(variables, at)) {
-        const char *name = json_object_iter_key(at);
-        json_array_append_new(environment,
-                              json_pack("s+++", name, "=", json_string_value(json_object_iter_value(at)),
-                                        same(name, "PATH") ? ":/usr/bin:/bin" : ""));
-    }
+    EACH (const struct setting, setting, settings)
+        json_array_append_new(environment, json_pack("s++", setting->name, "=", setting->value));
     bool arm = same(json_get_text(manifest->document, "platform"), "linux-aarch64");
     return json_pack("{s:s, s:s, s:s, s:{s:o, s:[s], s:s, s:{s:s}}, s:{s:s, s:[s+]}}", "architecture",
                      arm ? "arm64" : "amd64", "os", "linux", "created", "2000-01-01T00:00:00Z", "config", "Env",

@@ -4,20 +4,6 @@
 #include "base/text.h"
 #include "recipe/catalog.h"
 
-/* The files of the system that the component's binaries load, directly or not. */
-static GPtrArray *system_libraries(const Plan *plan, const GPtrArray *entries)
-{
-    GPtrArray *paths = strings_new();
-    g_autoptr(GPtrArray) queue = g_ptr_array_new();
-    g_ptr_array_extend(queue, (GPtrArray *)entries, NULL, NULL);
-    EACH (const struct entry, entry, queue)
-        EACH_STRING (path, strings_vector(entry->needs))
-            if (path_below(path, SYSTEM_LIBRARY_DIRECTORY) && strings_add_once(paths, path))
-                g_ptr_array_add(queue, plan_find(plan, path));
-    strings_sort(paths);
-    return paths;
-}
-
 /* The toolkit of the plan that the component is proved with: the one that its recipe names, or a renamed copy of it. */
 static const char *toolkit_beside(const Plan *plan, const Recipe *recipe)
 {
@@ -55,6 +41,12 @@ static void describe_use(json_t *about, const Plan *plan, const struct component
             strings_add(headers, library->header);
         strings_add_all(link, strings_vector(library->link));
     }
+    g_autoptr(GPtrArray) own = strings_new();
+    EACH (const char, pattern, recipe->names)
+        if (g_str_has_prefix(pattern, "lib/lib"))
+            strings_add(own, path_name(pattern));
+    json_object_set_new(about, "own_libraries", json_of_strings(own));
+    json_object_set_new(about, "system_headers", json_boolean(component->system_headers));
     json_object_set_new(about, "library_directories", json_of_strings(directories));
     json_object_set_new(about, "defines", json_of_strings(component->defines));
     json_object_set_new(about, "main_headers", json_of_strings(headers));
@@ -68,7 +60,7 @@ static void describe_install(json_t *about, const Plan *plan, const struct compo
 {
     const Recipe *recipe = component->recipe;
     g_autoptr(GPtrArray) includes = plan_directories(plan, component, recipe->include_directories);
-    g_autoptr(GPtrArray) system = system_libraries(plan, own);
+    g_autoptr(GPtrArray) system = plan_system_libraries(plan, own);
     g_autoptr(GPtrArray) libraries = strings_new();
     EACH (const struct entry, entry, own)
         if (entry->library)

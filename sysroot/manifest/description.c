@@ -1,5 +1,6 @@
 #include "manifest/description.h"
 
+#include "base/path.h"
 #include "base/text.h"
 
 /* The description that the first release would have given the component. It knew toolkits by name alone, and so passed
@@ -21,9 +22,21 @@ static json_t *first_description(json_t *known, const json_t *component)
     return NULL;
 }
 
-static void fill_in(json_t *component, const char *platform)
+static json_t *directories_on_library_path(const json_t *component, const json_t *document)
 {
-    const char *multiarch = same(platform, "linux-aarch64") ? "aarch64-linux-gnu" : "x86_64-linux-gnu";
+    g_autoptr(GPtrArray) all = strings_of_json(json_object_get(document, "library_path"));
+    json_t *own = json_array();
+    EACH (const char, directory, all)
+        if (path_below(directory, json_get_text(component, "directory")))
+            json_array_append_new(own, json_string(directory));
+    return own;
+}
+
+static void fill_in(json_t *component, const json_t *document)
+{
+    json_object_set_new(component, "library_directories", directories_on_library_path(component, document));
+    const char *multiarch =
+        same(json_get_text(document, "platform"), "linux-aarch64") ? "aarch64-linux-gnu" : "x86_64-linux-gnu";
     json_auto_t *known = json_embedded("format-1.json");
     json_t *description = first_description(known, component);
     if (!description)
@@ -35,7 +48,7 @@ static void fill_in(json_t *component, const char *platform)
     json_object_update_missing(component, filled);
 }
 
-static void *read_description(const struct reader *reader, json_t *component)
+static struct description *read_description(const struct reader *reader, json_t *component)
 {
     const struct description description = {
         .name = read_text(reader, component, "name", REQUIRED),
@@ -50,6 +63,8 @@ static void *read_description(const struct reader *reader, json_t *component)
         .exports = read_texts(reader, component, "exports"),
         .main_headers = read_texts(reader, component, "main_headers"),
         .link = read_patterns(reader, component, "link"),
+        .own_libraries = read_texts(reader, component, "own_libraries"),
+        .system_headers = read_flag(reader, component, "system_headers"),
         .toolkit = toolkit_read(reader, json_object_get(component, "toolkit")),
         .proof = proof_read(reader, json_object_get(component, "smoke")),
     };
@@ -73,9 +88,12 @@ GPtrArray *descriptions_read(const struct reader *reader, json_t *document)
         if (!json_get_text(component, "directory"))
             continue;
         g_hash_table_remove(by_name, name);
-        if (!json_object_get(component, "library_directories"))
-            fill_in(component, json_get_text(document, "platform"));
-        g_ptr_array_add(descriptions, read_description(reader, component));
+        bool described = json_object_get(component, "library_directories") != NULL;
+        if (!described)
+            fill_in(component, document);
+        struct description *description = read_description(reader, component);
+        description->described_when_packed = described;
+        g_ptr_array_add(descriptions, description);
     }
     return descriptions;
 }

@@ -13,6 +13,9 @@ struct description {
     GPtrArray *defines, *exports;
     GPtrArray *main_headers;       /* as a program includes them; not all need be packed */
     GPtrArray *link;               /* patterns of the names of its shared libraries */
+    GPtrArray *own_libraries;      /* patterns of the names of those that are its vendor's */
+    bool system_headers;           /* the compiler finds them unasked */
+    bool described_when_packed;    /* rather than on loading */
     const struct toolkit *toolkit; /* may be NULL */
     const struct proof *proof;     /* may be NULL; never where `toolkit` is not */
 };

@@ -3,6 +3,7 @@
 #include "base/bounds.h"
 #include "base/files.h"
 #include "base/path.h"
+#include "base/platform.h"
 #include "base/text.h"
 
 static bool damaged(struct error *err, const char *origin, const char *subject, const char *problem)
@@ -196,6 +197,15 @@ json_t *manifest_component(const Manifest *manifest, const char *name)
         if (same(json_get_text(json_array_get(components, i), "name"), name))
             return json_array_get(components, i);
     return NULL;
+}
+
+bool manifest_check_platform(const Manifest *manifest, const char *subject, struct error *err)
+{
+    const char *platform = json_get_text(manifest->document, "platform");
+    return same(platform, platform_here()->name)
+        || fail(err, subject, "%s is for %s, and this machine is %s", subject, platform ? platform : "?",
+                platform_here()->name)
+        || hint(err, "use it on a machine of its own kind");
 }
 
 bool manifest_is_closed(const Manifest *manifest)

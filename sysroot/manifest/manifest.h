@@ -41,6 +41,8 @@ const struct file *manifest_find(const Manifest *manifest, const char *path);
 /* The JSON array of components, and the one of that name or NULL. */
 json_t *manifest_components(const Manifest *manifest);
 json_t *manifest_component(const Manifest *manifest, const char *name);
+/* Refuses a tree whose programs are for another kind of machine. */
+bool manifest_check_platform(const Manifest *manifest, const char *subject, struct error *err);
 /* Whether the tree holds its own host toolchain. */
 bool manifest_is_closed(const Manifest *manifest);
 /* "cuda 13.0  nccl 2.28.9  host gcc 12.2.0" */

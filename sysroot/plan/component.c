@@ -113,3 +113,16 @@ GPtrArray *plan_library_path(const Plan *plan)
         strings_add(path, SYSTEM_LIBRARY_DIRECTORY);
     return path;
 }
+
+GPtrArray *plan_system_libraries(const Plan *plan, const GPtrArray *entries)
+{
+    GPtrArray *paths = strings_new();
+    g_autoptr(GPtrArray) queue = g_ptr_array_new();
+    g_ptr_array_extend(queue, (GPtrArray *)entries, NULL, NULL);
+    EACH (const struct entry, entry, queue)
+        EACH_STRING (path, strings_vector(entry->needs))
+            if (path_below(path, SYSTEM_LIBRARY_DIRECTORY) && strings_add_once(paths, path))
+                g_ptr_array_add(queue, plan_find(plan, path));
+    strings_sort(paths);
+    return paths;
+}

@@ -14,6 +14,7 @@ struct component {
     GPtrArray *variables; /* struct variable */
     GPtrArray *defines;   /* its recipe's, with the variables filled in */
     GPtrArray *left_out;  /* names of the libraries that were not chosen */
+    bool system_headers;  /* where it is installed, the compiler finds its headers unasked */
     bool found_inside;    /* came with a toolkit, rather than by an option of its own */
 };
 
@@ -103,6 +104,8 @@ char *component_fill(const struct component *component, const char *key, const c
 const char *component_home(const struct component *component);
 /* Of the `places` inside the component, the directories that hold a file, as paths in the tree. */
 GPtrArray *plan_directories(const Plan *plan, const struct component *component, const GPtrArray *places);
+/* The paths of the system libraries that `entries` load, directly or not. */
+GPtrArray *plan_system_libraries(const Plan *plan, const GPtrArray *entries);
 /* Every directory that is safe on a library path. */
 GPtrArray *plan_library_path(const Plan *plan);
 

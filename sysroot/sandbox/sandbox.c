@@ -1,7 +1,5 @@
 #include "sandbox/sandbox.h"
 
-#include "base/places.h"
-#include "base/platform.h"
 #include "base/staging.h"
 #include "base/text.h"
 #include "emit/environment.h"
@@ -100,31 +98,15 @@ static const char *root_inside(const Sandbox *sandbox)
     return sandbox->kind == SANDBOX_BWRAP ? "" : sandbox->whole;
 }
 
-static char **extend_variable(char **environment, const char *name, const char *addition)
-{
-    const char *old = g_environ_getenv(environment, name);
-    g_autofree char *value = old ? g_strconcat(old, ":", addition, NULL) : g_strdup(addition);
-    return g_environ_setenv(environment, name, value, TRUE);
-}
-
 static char **environment_inside(const Sandbox *sandbox)
 {
     const char *root = root_inside(sandbox);
     bool moved = sandbox->kind == SANDBOX_BWRAP;
-    json_auto_t *variables = environment_for(sandbox->manifest, root, true);
-    char **environment = NULL;
-    for (void *at = json_object_iter(variables); at; at = json_object_iter_next(variables, at))
-        environment = g_environ_setenv(environment, json_object_iter_key(at),
-                                       json_string_value(json_object_iter_value(at)), TRUE);
-
-    g_autofree char *programs = g_strdup_printf("%s/usr/bin:%s/bin", root, root);
-    g_autofree char *system = sandbox_path(sandbox, SYSTEM_LIBRARY_DIRECTORY);
     g_autofree char *driver = moved ? g_strdup(DRIVER_TARGET) : scratch_path(sandbox, "driver");
     g_autofree char *tmp = moved ? g_strdup("/tmp") : scratch_path(sandbox, "tmp");
-    environment = extend_variable(environment, "PATH", programs);
-    if (sandbox->borrowed)
-        environment = extend_variable(environment, "LD_LIBRARY_PATH", system);
-    environment = extend_variable(environment, "LD_LIBRARY_PATH", driver);
+    g_autoptr(GPtrArray) settings = environment_alone(sandbox->manifest, root);
+    char **environment = g_environ_setenv(NULL, "LD_LIBRARY_PATH", driver, TRUE);
+    environment = environment_apply(environment, settings);
     EACH_STRING (name, LIST("HOME", "TMPDIR"))
         environment = g_environ_setenv(environment, name, tmp, TRUE);
     EACH (const char, assignment, sandbox->passed) {
@@ -207,10 +189,8 @@ static bool choose_kind(Sandbox *sandbox, enum sandbox_kind wanted, struct error
 Sandbox *sandbox_open(const char *root, const Manifest *manifest, const struct sandbox_options *options,
                       struct error *err)
 {
-    const char *platform = json_get_text(manifest->document, "platform");
-    if (!same(platform, platform_here()->name))
-        return null_after(fail(err, root, "%s is for %s, and this machine is %s", root, platform ? platform : "?",
-                               platform_here()->name));
+    if (!manifest_check_platform(manifest, root, err))
+        return NULL;
     g_autoptr(Sandbox) sandbox = g_new(Sandbox, 1);
     *sandbox = (Sandbox){.manifest = manifest, .tree = path_real(root), .view = view_new(), .passed = strings_new()};
     if (!sandbox->tree)

@@ -15,5 +15,5 @@ file p/share/a:b
 file p/share/quo"te
 dir p/empty
 END
-pack -q --add p=p -o a.tar.zst --json | jq -r .id | is 7acf5187ee9a6a1d1d08cba0cc39b4027bfe371f5af0f61c2a09813202aaedab
-zstd -qdc a.tar.zst | sha256sum | is 'c6d91a2708d6f8cac221ea720c36836a314e0b0898b35e663fbfc07fded32e13  -'
+pack -q --add p=p -o a.tar.zst --json | jq -r .id | is 594fb6016e1f81a769913d0da2b8e5149ee1ccb8da136db2b8979c24ffde9bac
+zstd -qdc a.tar.zst | sha256sum | is 'fb3c301e0f3a896913941bd90b359f31069f973ba1ccb09eeafcacb52f9c4fa3  -'

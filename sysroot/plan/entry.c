@@ -21,7 +21,7 @@ const char *entry_place(const struct entry *entry)
 
 const char *entry_owner(const struct entry *entry)
 {
-    return entry->text ? GENERATED_OWNER : entry->component->name;
+    return entry->source ? entry->component->name : GENERATED_OWNER;
 }
 
 uint64_t entry_size(const struct entry *entry)
@@ -45,6 +45,8 @@ char *entry_peek(const Plan *plan, const struct entry *entry)
 {
     if (!entry || !entry->real || entry->binary)
         return NULL;
+    if (entry->text)
+        return g_strndup(g_bytes_get_data(entry->text, NULL), g_bytes_get_size(entry->text));
     return root_peek(plan->root, entry->real, 4 * MIB);
 }
 
@@ -212,6 +214,13 @@ struct entry *plan_add_text(Plan *plan, struct component *component, const char 
     g_autoptr(GBytes) bytes = g_bytes_new(text, strlen(text));
     const struct entry model = {.component = component, .text = bytes, .executable = executable, .reason = reason};
     return insert(plan, &model, path);
+}
+
+void entry_derive(Plan *plan, struct entry *entry, const char *text, const char *how)
+{
+    g_clear_pointer(&entry->text, g_bytes_unref);
+    entry->text = g_bytes_new_take(g_strdup(text), strlen(text));
+    entry->reason = plan_reason(plan, "%s; %s", entry->reason, how);
 }
 
 void plan_add_generated(Plan *plan, const char *path, const char *text, bool executable)

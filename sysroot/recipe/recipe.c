@@ -78,6 +78,13 @@ static void *parse_generated(const struct reader *reader, json_t *object)
     return reader_keep(reader, &generated, sizeof generated);
 }
 
+static void *parse_edit(const struct reader *reader, json_t *object)
+{
+    struct edit edit = {read_patterns(reader, object, "files"), read_regex(reader, object, "pattern", REQUIRED),
+                        read_text(reader, object, "with", REQUIRED)};
+    return reader_keep(reader, &edit, sizeof edit);
+}
+
 static const char *check_name(const struct reader *reader, const char *name)
 {
     if (!text_matches(name, "\\A[A-Za-z][\\w-]{0,63}\\z"))
@@ -101,6 +108,7 @@ static void *parse_library(const struct reader *reader, json_t *object)
         .stub = read_place(reader, object, "stub", OPTIONAL),
         .files = read_patterns(reader, object, "files"),
         .needs = read_patterns(reader, object, "needs"),
+        .wants = read_patterns(reader, object, "wants"),
         .link = read_patterns(reader, object, "link"),
         .compiler = read_flag(reader, object, "compiler"),
     };
@@ -133,9 +141,10 @@ static void parse_contents(const struct reader *reader, json_t *top, Recipe *rec
     recipe->aliases = read_items(reader, top, "aliases", "from to leave", parse_alias);
     recipe->generated =
         read_items(reader, top, "generate", "path template text if replace_if warning executable", parse_generated);
+    recipe->edits = read_items(reader, top, "edit", "files pattern with", parse_edit);
     recipe->wrappers = read_items(reader, top, "wrappers", "name program template text", parse_wrapper);
     recipe->libraries =
-        read_items(reader, top, "libraries", "name files needs link header stub compiler", parse_library);
+        read_items(reader, top, "libraries", "name files needs wants link header stub compiler", parse_library);
     EACH (struct library, library, recipe->libraries)
         if (!library->name)
             library->name = recipe->name;
@@ -147,6 +156,11 @@ static void parse_contents(const struct reader *reader, json_t *top, Recipe *rec
     EACH (const char, define, recipe->defines)
         if (!text_matches(define, "\\A[A-Za-z_@][^\\x00-\\x1f]*\\z"))
             reader_complain(reader, "defines", "must hold NAME or NAME=VALUE, each on one line");
+    const json_t *system_headers = json_object_get(top, "system_headers");
+    if (json_is_boolean(system_headers))
+        recipe->system_headers = json_is_true(system_headers) ? "." : NULL;
+    else
+        recipe->system_headers = read_text(reader, top, "system_headers", OPTIONAL);
     recipe->exports = read_patterns(reader, top, "exports");
 }
 
@@ -214,7 +228,7 @@ Recipe *recipe_parse(json_t *document, const char *origin, const struct platform
         "$schema name directory inside discover markers inner_directories redirect merge variables take names "
         "leave leave_script arch_data aliases generate wrappers libraries licenses root_licenses "
         "include_directories library_directories defines exports require expect missing_hint version agree "
-        "host_check toolkit smoke");
+        "host_check system_headers edit toolkit smoke");
     parse_names(&reader, top, recipe);
     parse_finding(&reader, top, recipe);
     parse_contents(&reader, top, recipe);

@@ -42,6 +42,12 @@ struct generated {
     bool executable;
 };
 
+/* Text in some of the install's files that the tree has otherwise. */
+struct edit {
+    GPtrArray *files;
+    const char *pattern, *with;
+};
+
 /* A script in gpuroot/bin that starts one of the component's programs from wherever the tree is. */
 struct wrapper {
     const char *name, *program, *text;
@@ -51,6 +57,7 @@ struct wrapper {
 struct library {
     const char *name, *header, *stub;
     GPtrArray *files, *needs, *link;
+    GPtrArray *wants; /* libraries that it can do without, and that stay unless they are refused */
     bool compiler;
 };
 
@@ -72,10 +79,11 @@ typedef struct recipe {
     GPtrArray *markers, *inner_directories, *redirects, *siblings, *variables;
     GPtrArray *takes, *names, *leave, *require, *expect, *arch_data;
     const char *leave_script; /* an executable whose first line matches this is left out */
-    GPtrArray *versions, *aliases, *generated, *wrappers, *libraries;
+    GPtrArray *versions, *aliases, *generated, *edits, *wrappers, *libraries;
     GPtrArray *licenses, *root_licenses;
     GPtrArray *include_directories, *library_directories, *defines;
-    GPtrArray *exports; /* variables that `env` points at the component */
+    GPtrArray *exports;         /* variables that `env` points at the component */
+    const char *system_headers; /* a path that an install has if its headers are found unasked; "." for always */
     struct agreement agreement;
     const char *host_check; /* a header that rejects unsupported host compilers */
 

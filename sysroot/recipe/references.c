@@ -11,7 +11,7 @@ static const struct {
     {"take.if", true, NULL},
     {"take.unless", true, NULL},
     {"defines", true, LIST("version")},
-    {"generate.text", true, LIST("version")},
+    {"generate.text", true, LIST("version", "include_option")},
     {"wrappers.text", true, LIST("version", "program", "arguments", "loader", "libc")},
     {"redirect.to", false, LIST("base")},
     {"redirect.unless", false, LIST("base")},

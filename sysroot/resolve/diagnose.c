@@ -81,8 +81,8 @@ static void check_absolute_paths(Plan *plan, const struct component *component)
     g_autofree char *summary = strings_summary(offenders, 8);
     if (offenders->len)
         plan_warn(plan,
-                  "absolute paths will not follow the tree when it moves: %s; use the archive's Bazel targets, "
-                  "`gpuroot env` or `pkg-config --define-prefix` in their place",
+                  "absolute paths will not follow the tree when it moves: %s; use the archive's Bazel targets or "
+                  "`gpuroot env` in their place",
                   summary);
 }
 

@@ -271,8 +271,12 @@ bool gather_component(Plan *plan, struct component *component, struct error *err
         if (same(recipe->inside, component->name))
             g_ptr_array_add(guests, recipe);
 
-    EACH (const struct install, install, component->installs)
+    const char *marker = component->recipe->system_headers;
+    EACH (const struct install, install, component->installs) {
         read_variables(plan->root, component, install);
+        component->system_headers |= marker && root_has_match(plan->root, install->directory, marker);
+    }
+    variables_set(component->variables, "include_option", component->system_headers ? "-isystem" : "-I");
 
     uint32_t total = 0;
     EACH (const struct install, install, component->installs) {

@@ -81,8 +81,11 @@ static bool need(const struct part *user, struct part *needed, const char *why, 
 
 static bool is_declared_need(const struct part *user, const struct part *other)
 {
-    bool both_present = user->library && user->entries->len && other->library && other->entries->len;
-    return both_present && strings_contain(user->library->needs, other->library->name);
+    if (!user->library || !user->entries->len || !other->library || !other->entries->len)
+        return false;
+    if (strings_contain(user->library->needs, other->library->name))
+        return true;
+    return !other->refused && strings_contain(user->library->wants, other->library->name);
 }
 
 static bool keep_needs(Plan *plan, const GPtrArray *parts, const struct part *part, GPtrArray *queue, struct error *err)

@@ -19,6 +19,9 @@ bool complete_component(Plan *plan, struct component *component, struct error *e
 /* select.c: --only, --without and --only-arch. */
 bool select_files(Plan *plan, const struct request *request, struct error *err);
 
+/* relocate.c: the recipe's edits, and the absolute paths of .pc and CMake files. */
+void relocate_component(Plan *plan, const struct component *component);
+
 /* diagnose.c */
 bool diagnose_component(Plan *plan, const struct component *component, struct error *err);
 bool diagnose_plan(const Plan *plan, struct error *err);
@@ -30,6 +33,11 @@ struct entry *closure_provider(const Plan *plan, const struct entry *entry, cons
 /* Whether `name` is a library of a GPU driver, which is passed in and never packed. */
 bool is_driver_library(const Plan *plan, const char *name);
 
+/* licenses.c */
+bool licenses_add_for_system(Plan *plan, struct error *err);
+
 /* links.c */
 void links_add_launchers(Plan *plan);
+/* A component that lives with a toolkit is found in its directory too, as it is in an install. */
+void links_add_to_toolkit(Plan *plan, const struct component *component);
 void links_add_aliases(Plan *plan, struct component *component);

@@ -169,8 +169,9 @@ static GPtrArray *files_to_link(const struct component *component, const struct 
         g_autofree char *directory = path_parent(entry_place(entry));
         bool shared = entry->binary && !entry->binary->program
             && (entry->binary->soname ? same(entry->binary->soname, name) : g_str_has_suffix(name, ".so"));
-        if (strings_contain(component->recipe->library_directories, directory) && patterns_match(library->link, name)
-            && (shared || g_str_has_suffix(name, ".a")) && strings_add_once(names, name))
+        if (!entry->alias && strings_contain(component->recipe->library_directories, directory)
+            && patterns_match(library->link, name) && (shared || g_str_has_suffix(name, ".a"))
+            && strings_add_once(names, name))
             strings_add(paths, entry->path);
     }
     /* Of a prefix with many libraries, `:mpi` means libmpi. */
@@ -210,11 +211,15 @@ static void add_library(const struct repository *repository, const struct compon
     const Recipe *recipe = component->recipe;
     g_autoptr(GPtrArray) entries = entries_of(repository, library);
     g_autoptr(GPtrArray) includes = plan_directories(repository->plan, component, recipe->include_directories);
+    const struct component *toolkit = plan_toolkit_of(repository->plan, component);
+    g_autoptr(GPtrArray) toolkits_includes =
+        toolkit ? plan_directories(repository->plan, toolkit, toolkit->recipe->include_directories) : strings_new();
     g_autoptr(GPtrArray) headers = strings_new();
     g_autoptr(GPtrArray) data = strings_new();
     g_autoptr(GPtrArray) stubs = strings_new();
     EACH (const struct entry, entry, entries) {
-        if (is_below_any(entry->path, includes))
+        /* Without Bazel's sandbox the compiler may come upon the name in the toolkit's directory first. */
+        if (is_below_any(entry->path, includes) || (entry->alias && is_below_any(entry->path, toolkits_includes)))
             strings_add(headers, entry->path);
         else if (patterns_match(recipe->arch_data, entry_place(entry)))
             strings_add(data, entry->path);

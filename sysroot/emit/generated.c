@@ -51,7 +51,8 @@ static void add_directories_of_others(const Plan *plan, const struct component *
 {
     g_autoptr(GPtrArray) entries = plan_entries(plan, component);
     EACH (const struct entry, entry, entries) {
-        if (!entry_is_on_library_path(entry) || !strstr(path_name(entry->path), ".so") || entry_is_a_vendors(entry))
+        if (entry->alias || !entry_is_on_library_path(entry) || !strstr(path_name(entry->path), ".so")
+            || entry_is_a_vendors(entry))
             continue;
         g_autofree char *directory = path_parent(entry->path);
         strings_add_once(directories, directory);

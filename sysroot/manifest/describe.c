@@ -2,19 +2,6 @@
 
 #include "base/bounds.h"
 #include "base/text.h"
-#include "recipe/catalog.h"
-
-/* The toolkit of the plan that the component is proved with: the one that its recipe names, or a renamed copy of it. */
-static const char *toolkit_beside(const Plan *plan, const Recipe *recipe)
-{
-    const Recipe *named = catalog_find(plan->recipes, recipe->proved_with);
-    if (!named || !named->toolkit || plan_component(plan, named->name))
-        return recipe->proved_with;
-    EACH (const struct component, other, plan->components)
-        if (other->recipe && other->recipe->toolkit && same(other->recipe->toolkit->language, named->toolkit->language))
-            return other->name;
-    return recipe->proved_with;
-}
 
 /* A section of the recipe as it was written, less its comment; NULL for none. */
 static json_t *section_of(const struct component *component, const char *key)
@@ -41,6 +28,7 @@ static void describe_use(json_t *about, const Plan *plan, const struct component
             strings_add(headers, library->header);
         strings_add_all(link, strings_vector(library->link));
     }
+    const struct component *toolkit = plan_toolkit_of(plan, component);
     g_autoptr(GPtrArray) own = strings_new();
     EACH (const char, pattern, recipe->names)
         if (g_str_has_prefix(pattern, "lib/lib"))
@@ -52,8 +40,9 @@ static void describe_use(json_t *about, const Plan *plan, const struct component
     json_object_set_new(about, "main_headers", json_of_strings(headers));
     json_object_set_new(about, "link", json_of_strings(link));
     json_object_update_new(about,
-                           json_pack("{s:s*, s:o*, s:o*}", "inside", toolkit_beside(plan, recipe), "toolkit",
-                                     section_of(component, "toolkit"), "smoke", section_of(component, "smoke")));
+                           json_pack("{s:s*, s:o*, s:o*}", "inside", toolkit ? toolkit->name : recipe->proved_with,
+                                     "toolkit", section_of(component, "toolkit"), "smoke",
+                                     section_of(component, "smoke")));
 }
 
 static void describe_install(json_t *about, const Plan *plan, const struct component *component, const GPtrArray *own)

@@ -1,5 +1,7 @@
 #include "plan/plan.h"
 
+#include "recipe/catalog.h"
+
 void component_free(struct component *component)
 {
     g_free(component->name);
@@ -48,6 +50,19 @@ void plan_remove_component(Plan *plan, struct component *component)
     EACH (struct entry, entry, entries)
         plan_remove(plan, entry);
     g_ptr_array_remove(plan->components, component);
+}
+
+const struct component *plan_toolkit_of(const Plan *plan, const struct component *guest)
+{
+    const Recipe *named = catalog_find(plan->recipes, guest->recipe->proved_with);
+    if (!named || !named->toolkit)
+        return NULL;
+    if (plan_component(plan, named->name))
+        return plan_component(plan, named->name);
+    EACH (const struct component, other, plan->components)
+        if (other->recipe && other->recipe->toolkit && same(other->recipe->toolkit->language, named->toolkit->language))
+            return other;
+    return NULL;
 }
 
 char *component_title(const struct component *component)

@@ -25,7 +25,7 @@ struct entry {
     const char *reason;
     enum rank rank;
     bool executable;
-    bool alias; /* a second name made by one of the recipe's aliases */
+    bool alias; /* a second name, made by a recipe's alias or in a toolkit's directory */
 
     /* Its content is given bytes, a source in the plan's root, or (with both) bytes derived from a source. */
     GBytes *text;
@@ -93,6 +93,8 @@ struct component *plan_component(const Plan *plan, const char *name);
 struct component *plan_add_component(Plan *plan, const char *name, const Recipe *recipe);
 /* Takes the component and its entries out. */
 void plan_remove_component(Plan *plan, struct component *component);
+/* The toolkit that `guest` lives with: the one that its recipe names, or a renamed copy of that; or NULL. */
+const struct component *plan_toolkit_of(const Plan *plan, const struct component *guest);
 void component_free(struct component *component);
 /* "cuda 13.0" */
 char *component_title(const struct component *component);

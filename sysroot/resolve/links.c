@@ -118,22 +118,43 @@ void links_add_launchers(Plan *plan)
             settle(plan, names);
 }
 
+/* Gives everything below `from` a second name below `to`, where that is free. */
+static void add_alias(Plan *plan, const char *from, const char *to, const GPtrArray *leave, const char *reason)
+{
+    g_autoptr(GPtrArray) entries = plan_entries(plan, NULL);
+    EACH (const struct entry, entry, entries) {
+        const char *rest = path_below(entry->path, from);
+        if (!rest || (leave && patterns_match(leave, rest)))
+            continue;
+        g_autofree char *path = path_join(to, rest);
+        if (plan_find(plan, path))
+            continue;
+        struct entry *added = is_program(plan, entry) ? add_launcher(plan, entry, path, entry->path)
+                                                      : plan_add_name(plan, entry, path, reason);
+        if (added)
+            added->alias = true;
+    }
+}
+
+void links_add_to_toolkit(Plan *plan, const struct component *component)
+{
+    const struct component *toolkit = plan_toolkit_of(plan, component);
+    if (!toolkit || same(toolkit->directory, component->directory))
+        return;
+    const char *reason = plan_reason(plan, "%s, where %s's compiler looks", component->name, toolkit->name);
+    EACH_STRING (place, LIST("include", "lib")) {
+        g_autofree char *from = path_join(component->directory, place);
+        g_autofree char *to = path_join(toolkit->directory, place);
+        add_alias(plan, from, to, NULL, reason);
+    }
+}
+
 void links_add_aliases(Plan *plan, struct component *component)
 {
     EACH (const struct alias, alias, component->recipe->aliases) {
         g_autofree char *from = path_join(component->directory, alias->from);
         g_autofree char *to = path_join(component->directory, alias->to);
-        const char *reason = plan_reason(plan, "recipe %s: alias %s as %s", component->name, alias->from, alias->to);
-        g_autoptr(GPtrArray) entries = plan_entries(plan, NULL);
-        EACH (const struct entry, entry, entries) {
-            const char *rest = path_below(entry->path, from);
-            g_autofree char *path = rest ? path_join(to, rest) : NULL;
-            if (!rest || patterns_match(alias->leave, rest) || plan_find(plan, path))
-                continue;
-            struct entry *added = is_program(plan, entry) ? add_launcher(plan, entry, path, entry->path)
-                                                          : plan_add_name(plan, entry, path, reason);
-            if (added)
-                added->alias = true;
-        }
+        add_alias(plan, from, to, alias->leave,
+                  plan_reason(plan, "recipe %s: alias %s as %s", component->name, alias->from, alias->to));
     }
 }

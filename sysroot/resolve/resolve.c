@@ -26,6 +26,9 @@ bool resolve_finish(Plan *plan, struct error *err)
     if (!closure_add(plan, err))
         return false;
     links_add_launchers(plan);
+    EACH (const struct component, component, plan->components)
+        if (component->recipe)
+            links_add_to_toolkit(plan, component);
     EACH (struct component, component, plan->components)
         if (component->recipe)
             links_add_aliases(plan, component);

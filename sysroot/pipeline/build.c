@@ -24,7 +24,12 @@ static bool fill_plan(Plan *plan, const struct request *request, struct error *e
         return false;
     if (!request->no_host && !toolchain_add(plan, request->host_cxx, err))
         return false;
-    return resolve_finish(plan, err) && emit_generated(plan, err);
+    if (!resolve_finish(plan, err))
+        return false;
+    struct component *system = plan_component(plan, SYSTEM_OWNER);
+    if (system && !resolve_add_packages_licenses(plan, system, err))
+        return false;
+    return emit_generated(plan, err);
 }
 
 Plan *build_plan(const struct request *request, struct error *err)

@@ -88,16 +88,30 @@ bool catalog_load(GPtrArray *catalog, const char *path, const struct platform *p
     return true;
 }
 
-const Recipe *catalog_provide(GPtrArray *catalog, const char *name, const struct platform *platform, struct error *err)
+static const Recipe *provide(GPtrArray *catalog, const char *name, json_t *document, const struct platform *platform,
+                             struct error *err)
 {
     const Recipe *known = catalog_find(catalog, name);
     if (known)
         return known;
-    json_auto_t *document = json_pack("{s:o}", "name", json_text(name));
+    json_object_set_new(document, "name", json_text(name));
     Recipe *recipe = recipe_parse(document, "--add", platform, err);
     if (recipe)
         insert_by_name(catalog, recipe);
     return recipe;
+}
+
+const Recipe *catalog_provide(GPtrArray *catalog, const char *name, const struct platform *platform, struct error *err)
+{
+    json_auto_t *document = json_object();
+    return provide(catalog, name, document, platform, err);
+}
+
+const Recipe *catalog_provide_for_packages(GPtrArray *catalog, const char *name, const struct platform *platform,
+                                           struct error *err)
+{
+    json_auto_t *document = json_embedded("package.json");
+    return provide(catalog, name, document, platform, err);
 }
 
 const Recipe *catalog_find(const GPtrArray *catalog, const char *name)

@@ -9,5 +9,8 @@ GPtrArray *catalog_new(const struct platform *platform);
 bool catalog_load(GPtrArray *catalog, const char *path, const struct platform *platform, struct error *err);
 /* The recipe of that name; where there is none, a new one that takes a whole prefix. */
 const Recipe *catalog_provide(GPtrArray *catalog, const char *name, const struct platform *platform, struct error *err);
+/* The same for a component that is made of packages. */
+const Recipe *catalog_provide_for_packages(GPtrArray *catalog, const char *name, const struct platform *platform,
+                                           struct error *err);
 /* NULL if there is none. */
 const Recipe *catalog_find(const GPtrArray *catalog, const char *name);

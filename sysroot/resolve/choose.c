@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "recipe/catalog.h"
 #include "resolve/steps.h"
 
@@ -7,21 +8,101 @@ static bool add_install(Plan *plan, const Recipe *recipe, const char *directory,
     return installs_add_given(component->installs, plan->root, recipe, directory, err);
 }
 
-static bool add_given(Plan *plan, const char *assignment, struct error *err)
+/* One --add, or --cuda and its kin. */
+struct given {
+    char *name, *directory;
+    char *packages; /* with commas between; NULL for the directory itself */
+};
+
+static void given_free(void *data)
+{
+    struct given *given = data;
+    g_free(given->name);
+    g_free(given->directory);
+    g_free(given->packages);
+    g_free(given);
+}
+
+static bool names_a_package(const Plan *plan, const char *directory, const char *name)
+{
+    g_autofree char *absolute = root_absolute(plan->root, directory);
+    g_autofree char *real = root_real(plan->root, absolute);
+    g_autoptr(Package) package = real ? package_find(plan->root, real, name) : NULL;
+    return package != NULL;
+}
+
+/* NAME=DIR, NAME=PACKAGES@PREFIX, NAME=PACKAGES for Debian's, or PACKAGE=PREFIX. A directory that exists is meant. */
+static void read_target(const Plan *plan, const char *target, struct given *given)
+{
+    g_autofree char *absolute = root_absolute(plan->root, target);
+    bool has_recipe = catalog_find(plan->recipes, given->name) != NULL;
+    bool is_a_path = has_recipe || root_has_directory(plan->root, absolute);
+    g_autofree char *packages = is_a_path ? NULL : text_find(target, "\\A(\\w[\\w.+,-]*)(?:@.|\\z)");
+    const char *directory = target;
+    if (packages && strchr(target, '@')) {
+        directory = strchr(target, '@') + 1;
+    } else if (packages) {
+        g_autofree char *first = g_strndup(packages, strcspn(packages, ","));
+        if (names_a_package(plan, "/usr", first))
+            directory = "/usr";
+        else
+            g_clear_pointer(&packages, g_free);
+    }
+    /* The shell leaves the tilde in NAME=~/dir and --cuda=~/dir alone. */
+    given->directory =
+        g_str_has_prefix(directory, "~/") ? path_join(g_get_home_dir(), directory + 2) : g_strdup(directory);
+    given->packages = g_steal_pointer(&packages);
+    if (given->packages || has_recipe || !names_a_package(plan, given->directory, given->name))
+        return;
+    given->packages = g_strdup(given->name);
+    g_strdelimit(given->name, ".+", '_');
+}
+
+static struct given *read_given(const Plan *plan, const char *assignment, struct error *err)
 {
     const char *equals = strchr(assignment, '=');
     if (!equals || equals == assignment || !equals[1])
-        return fail(err, NULL, "\"%s\" does not name a component and its directory", assignment)
-            || hint(err, "write --add NAME=DIR, and give --cuda and its kin a directory");
-    g_autofree char *name = g_strndup(assignment, (size_t)(equals - assignment));
-    const Recipe *recipe = catalog_provide(plan->recipes, name, plan->platform, err);
+        return null_after(fail(err, NULL, "\"%s\" does not name a component and its directory", assignment)
+                          || hint(err, "write --add NAME=DIR, and give --cuda and its kin a directory"));
+    struct given *given = g_new0(struct given, 1);
+    given->name = g_strndup(assignment, (size_t)(equals - assignment));
+    read_target(plan, equals + 1, given);
+    return given;
+}
+
+static bool add_packages(Plan *plan, const struct given *given, struct error *err)
+{
+    const Recipe *recipe = catalog_provide_for_packages(plan->recipes, given->name, plan->platform, err);
     if (!recipe)
         return false;
-    /* The shell leaves the tilde in NAME=~/dir and --cuda=~/dir alone. */
-    const char *given = equals + 1;
-    g_autofree char *directory =
-        g_str_has_prefix(given, "~/") ? path_join(g_get_home_dir(), given + 2) : g_strdup(given);
-    return add_install(plan, recipe, directory, err);
+    g_auto(GStrv) names = g_strsplit(given->packages, ",", -1);
+    const struct component *component = plan_add_component(plan, recipe->name, recipe);
+    return installs_add_packages(component->installs, plan->root, given->directory, (const char *const *)names, err);
+}
+
+static bool add_directory(Plan *plan, const struct given *given, struct error *err)
+{
+    const Recipe *recipe = catalog_provide(plan->recipes, given->name, plan->platform, err);
+    return recipe && add_install(plan, recipe, given->directory, err);
+}
+
+/* All are read before any is added, and packages come first, so that what one means does not depend on the others. */
+static bool add_all_given(Plan *plan, const GPtrArray *assignments, struct error *err)
+{
+    g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func(given_free);
+    EACH_STRING (assignment, strings_vector(assignments)) {
+        struct given *given = read_given(plan, assignment, err);
+        if (!given)
+            return false;
+        g_ptr_array_add(all, given);
+    }
+    EACH (const struct given, given, all)
+        if (given->packages && !add_packages(plan, given, err))
+            return false;
+    EACH (const struct given, given, all)
+        if (!given->packages && !add_directory(plan, given, err))
+            return false;
+    return true;
 }
 
 enum choice { TAKE_THE_LIKELIEST, TAKE_NONE };
@@ -122,9 +203,8 @@ bool choose_components(Plan *plan, const struct request *request, struct error *
     EACH_STRING (file, strings_vector(request->recipes))
         if (!catalog_load(plan->recipes, file, plan->platform, err))
             return false;
-    EACH_STRING (assignment, strings_vector(request->installs))
-        if (!add_given(plan, assignment, err))
-            return false;
+    if (!add_all_given(plan, request->installs, err))
+        return false;
 
     bool discovering = plan->components->len == 0;
     if (discovering && !discover_toolkit(plan, err))

@@ -192,7 +192,9 @@ static bool apply(const struct taking *taking, struct error *err)
     if (taking->shared && !recipe->names->len && !take->names->len && strings_contain(take->from, "."))
         return fail(err, directory, "%s holds other software besides %s, and all of it would be packed", directory,
                     recipe->name)
-            || hint(err, "name a directory of its own, or list its files in a recipe (--recipe)");
+            || hint(err,
+                    "name a directory of its own, its packages (--add NAME=PACKAGE@PREFIX), or its files in a recipe "
+                    "(--recipe)");
     if (take->only_if && !holds(taking, take->only_if))
         return true;
     if (take->unless && holds(taking, take->unless))
@@ -205,6 +207,51 @@ static bool apply(const struct taking *taking, struct error *err)
         EACH (const char, start, starts)
             if (!take_from(*taking, start, walked, err))
                 return false;
+    }
+    return true;
+}
+
+/* Where the package has this file below its prefix; NULL for a directory, and for what lies elsewhere. */
+static char *packaged_file(const struct taking *taking, const char *file)
+{
+    Root *root = taking->plan->root;
+    const struct install *install = taking->install;
+    g_autofree char *target = root_link_target(root, file);
+    if (!target && !root_has_file(root, file))
+        return NULL;
+    /* Debian lists under /lib what really lies in /usr/lib. */
+    g_autofree char *above = path_parent(install->real);
+    const char *inside = path_below(file, install->real);
+    if (!inside)
+        inside = path_below(file, above);
+    g_autofree char *path = path_join(install->directory, inside);
+    bool is_a_top_directory = !strchr(inside, '/') && root_has_directory(root, path);
+    return !is_a_top_directory && root_has_name(root, path) ? g_steal_pointer(&path) : NULL;
+}
+
+static bool gather_packages(struct taking taking, struct error *err)
+{
+    g_autoptr(GHashTable) walked = string_set_new();
+    taking.take = taking.component->recipe->takes->pdata[0];
+    taking.shared = false;
+    EACH (const Package, package, taking.install->packages) {
+        EACH (const char, file, package->files) {
+            g_autofree char *path = packaged_file(&taking, file);
+            if (path && !take_from(taking, path, walked, err))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool gather_install(struct taking taking, struct error *err)
+{
+    if (taking.install->packages->len)
+        return gather_packages(taking, err);
+    EACH (const struct take, take, taking.component->recipe->takes) {
+        taking.take = take;
+        if (!apply(&taking, err))
+            return false;
     }
     return true;
 }
@@ -281,9 +328,8 @@ bool gather_component(Plan *plan, struct component *component, struct error *err
     uint32_t total = 0;
     EACH (const struct install, install, component->installs) {
         uint32_t before = total;
-        EACH (const struct take, take, component->recipe->takes)
-            if (!apply(&(struct taking){plan, component, guests, &total, install, install->shared, .take = take}, err))
-                return false;
+        if (!gather_install((struct taking){plan, component, guests, &total, install, .shared = install->shared}, err))
+            return false;
         if (total == before)
             plan_warn(plan, "found nothing of %s in %s", component->name, install->directory);
     }

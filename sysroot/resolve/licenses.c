@@ -1,37 +1,47 @@
 #include "resolve/steps.h"
 
-/* Collects each distinct text once, keyed by its digest. */
-static bool collect(GHashTable *texts, Root *root, const char *directory, const GPtrArray *patterns, struct error *err)
+/* Each distinct text once: its digest, and a path that has it. */
+static GHashTable *texts_new(void)
 {
-    EACH (const char, pattern, patterns) {
-        g_autoptr(GPtrArray) paths = root_glob(root, directory, pattern);
-        EACH (const char, path, paths) {
-            g_autofree char *real = root_real(root, path);
-            if (!real || !root_has_file(root, real))
-                continue;
-            g_autofree char *file = root_file(root, real);
-            struct digest digest;
-            if (!digest_file(file, &digest, err))
-                return false;
-            g_hash_table_insert(texts, g_strdup(digest_hex(&digest).text), root_absolute(root, path));
-        }
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+}
+
+static bool collect_files(GHashTable *texts, Root *root, const GPtrArray *paths, struct error *err)
+{
+    EACH (const char, path, paths) {
+        g_autofree char *real = root_real(root, path);
+        if (!real || !root_has_file(root, real))
+            continue;
+        g_autofree char *file = root_file(root, real);
+        struct digest digest;
+        if (!digest_file(file, &digest, err))
+            return false;
+        g_hash_table_insert(texts, g_strdup(digest_hex(&digest).text), root_absolute(root, path));
     }
     return true;
 }
 
-bool resolve_add_licenses(Plan *plan, struct component *component, const GPtrArray *own, const GPtrArray *root_only,
-                          struct error *err)
+static bool collect_matches(GHashTable *texts, Root *root, const char *directory, const GPtrArray *patterns,
+                            struct error *err)
 {
-    g_autoptr(GHashTable) texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    EACH (const struct install, install, component->installs) {
-        /* A LICENSE at the top of a directory speaks for this component only if the directory is its own. */
-        bool its_own = root_only && !install->shared && !component->found_inside;
-        if (!collect(texts, plan->root, install->directory, own, err))
-            return false;
-        if (its_own && !collect(texts, plan->root, install->directory, root_only, err))
+    EACH (const char, pattern, patterns) {
+        g_autoptr(GPtrArray) paths = root_glob(root, directory, pattern);
+        if (!collect_files(texts, root, paths, err))
             return false;
     }
+    return true;
+}
 
+static bool collect_packages(GHashTable *texts, Root *root, const GPtrArray *packages, struct error *err)
+{
+    EACH (const Package, package, packages)
+        if (!collect_files(texts, root, package->licenses, err))
+            return false;
+    return true;
+}
+
+static bool add_texts(Plan *plan, struct component *component, GHashTable *texts, struct error *err)
+{
     g_autoptr(GPtrArray) digests = string_set_sorted(texts);
     EACH (const char, digest, digests) {
         g_autofree char *path = digests->len == 1
@@ -41,8 +51,53 @@ bool resolve_add_licenses(Plan *plan, struct component *component, const GPtrArr
             return false;
         plan_find(plan, path)->executable = false;
     }
-    if (digests->len == 0)
+    return true;
+}
+
+bool resolve_add_licenses(Plan *plan, struct component *component, const GPtrArray *own, const GPtrArray *root_only,
+                          struct error *err)
+{
+    g_autoptr(GHashTable) texts = texts_new();
+    EACH (const struct install, install, component->installs) {
+        if (!collect_matches(texts, plan->root, install->directory, own, err)
+            || !collect_packages(texts, plan->root, install->packages, err))
+            return false;
+        /* A LICENSE at the top of a directory speaks for this component only if the directory is its own. */
+        bool its_own = root_only && !install->shared && !component->found_inside;
+        if (its_own && !collect_matches(texts, plan->root, install->directory, root_only, err))
+            return false;
+    }
+    if (g_hash_table_size(texts) == 0)
         plan_warn(plan, "found no licence for %s in %s; the archive holds none for it", component->name,
                   component_home(component));
-    return true;
+    return add_texts(plan, component, texts, err);
+}
+
+bool resolve_add_packages_licenses(Plan *plan, struct component *component, struct error *err)
+{
+    g_autoptr(GPtrArray) entries = plan_entries(plan, component);
+    g_autoptr(GPtrArray) files = strings_new();
+    EACH (const struct entry, entry, entries)
+        if (entry->binary)
+            strings_add_once(files, entry->real);
+    g_autoptr(GHashTable) owned = string_set_new();
+    g_autoptr(GPtrArray) packages = packages_owning(plan->root, files, owned);
+
+    g_autoptr(GPtrArray) lacking = strings_new();
+    EACH (const char, file, files)
+        if (!g_hash_table_contains(owned, file))
+            strings_add(lacking, file);
+    EACH (const Package, package, packages) {
+        bool has_text = false;
+        EACH (const char, path, package->licenses)
+            has_text |= root_has_file(plan->root, path);
+        if (!has_text)
+            strings_add(lacking, package->name);
+    }
+    g_autofree char *summary = strings_summary(lacking, 4);
+    if (lacking->len)
+        plan_warn(plan, "found no licence for %s; the archive holds none for them", summary);
+
+    g_autoptr(GHashTable) texts = texts_new();
+    return collect_packages(texts, plan->root, packages, err) && add_texts(plan, component, texts, err);
 }

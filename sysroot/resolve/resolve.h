@@ -24,3 +24,5 @@ bool resolve_add_system_library(Plan *plan, const char *name, const char *source
 /* `own` are patterns in each install; `root_only` (which may be NULL) count only in an install of its own. */
 bool resolve_add_licenses(Plan *plan, struct component *component, const GPtrArray *own, const GPtrArray *root_only,
                           struct error *err);
+/* Those of the packages that own the component's binaries. */
+bool resolve_add_packages_licenses(Plan *plan, struct component *component, struct error *err);

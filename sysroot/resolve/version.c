@@ -1,25 +1,32 @@
 #include "base/text.h"
 #include "resolve/steps.h"
 
+/* It goes into file names and Bazel's module versions. */
+static char *plain_version(char *version)
+{
+    return version ? g_strcanon(version, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".-", '-') : NULL;
+}
+
 static char *read_one(const Plan *plan, const struct component *component, const struct reading *reading)
 {
     g_autofree char *text = entry_peek(plan, plan_find_in(plan, component, reading->file));
-    char *version = text_find(text, reading->pattern);
-    /* It goes into file names and Bazel's module versions. */
-    return version ? g_strcanon(version, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".-", '-') : NULL;
+    return plain_version(text_find(text, reading->pattern));
 }
 
 void version_read(const Plan *plan, struct component *component)
 {
-    EACH (const struct reading, reading, component->recipe->versions) {
-        char *version = read_one(plan, component, reading);
-        if (version) {
-            g_free(component->version);
-            component->version = version;
-            variables_set(component->variables, "version", version);
-            return;
-        }
-    }
+    char *version = NULL;
+    EACH (const struct reading, reading, component->recipe->versions)
+        if (!version)
+            version = read_one(plan, component, reading);
+    EACH (const struct install, install, component->installs)
+        if (!version && install->packages->len)
+            version = plain_version(g_strdup(((const Package *)install->packages->pdata[0])->version));
+    if (!version)
+        return;
+    g_free(component->version);
+    component->version = version;
+    variables_set(component->variables, "version", version);
 }
 
 static bool agree(const char *a, const char *b, uint32_t digits)

@@ -9,6 +9,7 @@ static void install_free(void *data)
     struct install *install = data;
     g_free(install->directory);
     g_free(install->real);
+    g_ptr_array_unref(install->packages);
     g_free(install);
 }
 
@@ -87,20 +88,62 @@ static char *locate(Root *root, const Recipe *recipe, const char *path)
     return NULL;
 }
 
-void installs_add(GPtrArray *installs, Root *root, const char *directory)
+struct install *installs_add(GPtrArray *installs, Root *root, const char *directory)
 {
     g_autofree char *real = root_real(root, directory);
     if (!real)
-        return;
-    EACH (const struct install, known, installs)
+        return NULL;
+    EACH (struct install, known, installs)
         if (same(known->real, real))
-            return;
-    const struct install install = {
+            return known;
+    struct install *install = g_new(struct install, 1);
+    *install = (struct install){
         .directory = g_strdup(directory),
         .real = g_strdup(real),
         .shared = root_shares(root, real) || root_has_match(root, directory, "{conda-meta,bin/env,include/stdio.h}"),
+        .packages = g_ptr_array_new_with_free_func((GDestroyNotify)package_free),
     };
-    g_ptr_array_add(installs, g_memdup2(&install, sizeof install));
+    g_ptr_array_add(installs, install);
+    return install;
+}
+
+/* The host toolchain has the headers of libc, the kernel and the C++ library. */
+static bool is_the_toolchains(const char *package)
+{
+    return text_matches(package, "\\A(?:libc6?|linux-libc|libcrypt|libgcc-\\d+|libstdc\\+\\+-\\d+)-dev\\z");
+}
+
+static bool has_package(const struct install *install, const char *name)
+{
+    EACH (const Package, package, install->packages)
+        if (same(package->name, name))
+            return true;
+    return false;
+}
+
+bool installs_add_packages(GPtrArray *installs, Root *root, const char *directory, const char *const *names,
+                           struct error *err)
+{
+    g_autofree char *absolute = root_absolute(root, directory);
+    struct install *install = installs_add(installs, root, absolute);
+    if (!install)
+        return fail_errno(err, directory, "cannot read %s", directory);
+    g_autoptr(GPtrArray) queue = strings_of(names);
+    EACH (const char, name, queue) {
+        if (has_package(install, name))
+            continue;
+        Package *package = package_find(root, install->real, name);
+        if (!package && g_strv_contains(names, name))
+            return fail(err, directory, "no package %s is installed in %s", name, directory)
+                || hint(err, "name it as `dpkg -l` or `conda list` does, with /usr or the environment's directory");
+        if (!package) /* one of several alternatives */
+            continue;
+        g_ptr_array_add(install->packages, package);
+        EACH (const char, other, package->headers_from)
+            if (!is_the_toolchains(other))
+                strings_add_once(queue, other);
+    }
+    return true;
 }
 
 static bool can_list(Root *root, const char *directory)

@@ -2,20 +2,24 @@
 #pragma once
 
 #include "recipe/recipe.h"
-#include "root/root.h"
+#include "root/packages.h"
 
 struct install {
     char *directory; /* as the user would spell it */
     char *real;
-    bool shared; /* holds other software too, as /usr and conda environments do */
+    bool shared;         /* holds other software too, as /usr and conda environments do */
+    GPtrArray *packages; /* Package: if there are any, only their files are the component's */
 };
 
 /* A list of struct install. */
 GPtrArray *installs_new(void);
 /* Adds the install that `given` names or lies in, and the installs that belong with it. */
 bool installs_add_given(GPtrArray *installs, Root *root, const Recipe *recipe, const char *given, struct error *err);
-/* Adds one directory as it is, unless the list has it. */
-void installs_add(GPtrArray *installs, Root *root, const char *directory);
+/* Adds these packages of the install at `directory`, and those that their headers may include. */
+bool installs_add_packages(GPtrArray *installs, Root *root, const char *directory, const char *const *names,
+                           struct error *err);
+/* Adds one directory as it is, unless the list has it. Gives that install; NULL if there is no such directory. */
+struct install *installs_add(GPtrArray *installs, Root *root, const char *directory);
 
 struct discovery {
     char *directory;

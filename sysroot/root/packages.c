@@ -158,7 +158,7 @@ static void add_owners(Root *root, const char *keeper, const GPtrArray *paths, G
     g_autoptr(GPtrArray) records = root_glob(root, keeper, "{conda-meta/*.json,var/lib/dpkg/info/*.list}");
     EACH (const char, record, records) {
         g_autofree char *text = root_peek(root, record, MOST_DATABASE_BYTES);
-        if (!text || !strstr(text, ".so") || !mentions_any(text, paths))
+        if (!text || !mentions_any(text, paths))
             continue;
         g_autoptr(Package) package = read_record(root, keeper, record, text);
         bool owns_one = false;

@@ -15,6 +15,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Package, package_free)
 
 /* The installed package of that name in `prefix`, a conda environment or a /usr; or NULL. */
 Package *package_find(Root *root, const char *prefix, const char *name);
-/* A list of Package: those that own any of the shared libraries at these real paths. `owned` gets each path that one of
+/* A list of Package: those that own any of these real paths. `owned` gets each path that one of
  * them owns. */
 GPtrArray *packages_owning(Root *root, const GPtrArray *paths, GHashTable *owned);

@@ -110,6 +110,13 @@ bool root_has_directory(Root *root, const char *path)
     return root_status(root, path, &status) && S_ISDIR(status.st_mode);
 }
 
+bool root_has_name(Root *root, const char *path)
+{
+    g_autofree char *link = confined_link(&root->inside, path);
+    struct stat status;
+    return link && lstat(link, &status) == 0;
+}
+
 char *root_link_target(Root *root, const char *path)
 {
     g_autofree char *link = confined_link(&root->inside, path);

@@ -31,6 +31,8 @@ char *root_file(const Root *root, const char *real);
 bool root_status(Root *root, const char *path, struct stat *status);
 bool root_has_file(Root *root, const char *path);
 bool root_has_directory(Root *root, const char *path);
+/* True for a dangling link too. */
+bool root_has_name(Root *root, const char *path);
 /* NULL for anything but a link. */
 char *root_link_target(Root *root, const char *path);
 /* The paths that match `pattern` under `directory` ("/" for an absolute pattern), in version order. */

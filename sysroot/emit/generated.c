@@ -21,18 +21,36 @@ static const char *toolkit_directory(const Plan *plan, const char *language)
     return "absent";
 }
 
+/* As words of CMake's language. */
+static void add_pkg_config_directories(const Plan *plan, const struct component *component, GPtrArray *words)
+{
+    g_autoptr(GPtrArray) places = strings_new();
+    EACH (const char, directory, component->recipe->library_directories)
+        g_ptr_array_add(places, path_join(directory, "pkgconfig"));
+    strings_add(places, "share/pkgconfig");
+    g_autoptr(GPtrArray) directories = plan_directories(plan, component, places);
+    EACH (const char, directory, directories)
+        if (!strstr(directory, "]=]"))
+            strings_addf(words, "[=[%s]=]", directory);
+}
+
 static void add_cmake_toolchain(Plan *plan)
 {
     g_autoptr(GPtrArray) directories = strings_new();
-    EACH (const struct component, component, plan->components)
-        if (component->recipe)
-            strings_add_once(directories, component->directory);
+    g_autoptr(GPtrArray) pkg_config = strings_new();
+    EACH (const struct component, component, plan->components) {
+        if (!component->recipe)
+            continue;
+        strings_add_once(directories, component->directory);
+        add_pkg_config_directories(plan, component, pkg_config);
+    }
+    g_autofree char *pkg_config_words = strings_join(pkg_config, " ");
     g_autofree char *names = strings_join(directories, " ");
     g_autofree char *libc = libc_link_directory(plan);
-    g_autofree char *cmake =
-        text_template("toolchain.cmake",
-                      LIST("directories", names, "libc_directory", libc, "cuda_directory",
-                           toolkit_directory(plan, "cuda"), "hip_directory", toolkit_directory(plan, "hip")));
+    g_autofree char *cmake = text_template(
+        "toolchain.cmake",
+        LIST("directories", names, "pkg_config_directories", pkg_config_words, "libc_directory", libc, "cuda_directory",
+             toolkit_directory(plan, "cuda"), "hip_directory", toolkit_directory(plan, "hip")));
     plan_add_generated(plan, CMAKE_TOOLCHAIN, cmake, false);
 }
 

@@ -15,5 +15,5 @@ file p/share/a:b
 file p/share/quo"te
 dir p/empty
 END
-pack -q --add p=p -o a.tar.zst --json | jq -r .id | is 594fb6016e1f81a769913d0da2b8e5149ee1ccb8da136db2b8979c24ffde9bac
-zstd -qdc a.tar.zst | sha256sum | is 'fb3c301e0f3a896913941bd90b359f31069f973ba1ccb09eeafcacb52f9c4fa3  -'
+pack -q --add p=p -o a.tar.zst --json | jq -r .id | is 19804b40b15027761e824b3ecadfeb45f08fc59d28f193d3a233a38097ed6fbf
+zstd -qdc a.tar.zst | sha256sum | is '4d61ee41415589161c1fd1d56f1aebe6c7c298401f5b194dbf9b5bc7845225c6  -'

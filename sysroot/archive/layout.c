@@ -45,8 +45,10 @@ static void add_entry(Layout *layout, const char *path, const struct file *file,
         (struct span){SPAN_HEADER, path, file, link, .size = BLOCK + long_name_bytes(path) + long_name_bytes(link)});
     uint64_t size = file && !link ? file->size : 0;
     for (uint64_t offset = 0; offset < size; offset += PIECE_BYTES) {
-        if (size >= LARGE_FILE_BYTES)
+        if (size >= LARGE_FILE_BYTES) {
             end_frame(layout);
+            open_cut(layout)->program = file->executable && !strstr(path, ".so");
+        }
         add_span(layout,
                  (struct span){SPAN_CONTENT, path, file, NULL, offset, (uint32_t)MIN(PIECE_BYTES, size - offset)});
     }
@@ -94,8 +96,9 @@ static void compute_key(const Layout *layout, struct cut *cut)
         const struct span *span = &g_array_index(layout->spans, struct span, i);
         const struct file *file = span->file;
         bool header = span->kind == SPAN_HEADER;
-        const uint64_t numbers[] = {span->kind, span->offset, span->size, file ? file->size : 0,
-                                    header && file && file->executable};
+        const uint64_t numbers[] = {
+            span->kind,  span->offset, span->size, file ? file->size : 0, header && file && file->executable,
+            cut->program};
         hasher_add(hasher, numbers, sizeof numbers);
         if (span->kind == SPAN_CONTENT && file)
             hasher_add(hasher, &file->digest, sizeof file->digest);

@@ -4,7 +4,7 @@
 #include "manifest/manifest.h"
 
 /* Part of the encoder's name: raise it with any change to the cutting, the tar headers or zstd's settings. */
-#define LAYOUT_VERSION 2
+#define LAYOUT_VERSION 3
 
 enum span_kind { SPAN_HEADER, SPAN_CONTENT, SPAN_ZEROS };
 
@@ -21,6 +21,7 @@ struct span {
 struct cut {
     guint first, count; /* spans */
     uint32_t most;      /* bytes */
+    bool program;       /* a piece of one, in a frame of its own */
     struct digest key;  /* equal keys mean equal bytes */
 };
 

@@ -53,7 +53,7 @@ static void *parse_take(const struct reader *reader, json_t *object)
 static void *parse_alias(const struct reader *reader, json_t *object)
 {
     struct alias alias = {read_place(reader, object, "from", REQUIRED), read_place(reader, object, "to", REQUIRED),
-                          read_patterns(reader, object, "leave")};
+                          read_patterns(reader, object, "names"), read_patterns(reader, object, "leave")};
     return reader_keep(reader, &alias, sizeof alias);
 }
 
@@ -138,7 +138,7 @@ static void parse_contents(const struct reader *reader, json_t *top, Recipe *rec
     recipe->leave = read_patterns(reader, top, "leave");
     recipe->leave_script = read_regex(reader, top, "leave_script", OPTIONAL);
     recipe->arch_data = read_patterns(reader, top, "arch_data");
-    recipe->aliases = read_items(reader, top, "aliases", "from to leave", parse_alias);
+    recipe->aliases = read_items(reader, top, "aliases", "from to names leave", parse_alias);
     recipe->generated =
         read_items(reader, top, "generate", "path template text if replace_if warning executable", parse_generated);
     recipe->edits = read_items(reader, top, "edit", "files pattern with", parse_edit);

@@ -33,7 +33,7 @@ struct take {
 
 struct alias {
     const char *from, *to;
-    GPtrArray *leave;
+    GPtrArray *names, *leave; /* no names means all */
 };
 
 /* A file that gpuroot writes where the install has none, or has one whose text matches `replace_if`. */

@@ -118,13 +118,20 @@ void links_add_launchers(Plan *plan)
             settle(plan, names);
 }
 
-/* Gives everything below `from` a second name below `to`, where that is free. */
-static void add_alias(Plan *plan, const char *from, const char *to, const GPtrArray *leave, const char *reason)
+static bool passes(const struct alias *alias, const char *name)
+{
+    if (patterns_match(alias->leave, name))
+        return false;
+    return alias->names->len == 0 || patterns_match(alias->names, name);
+}
+
+/* Gives everything below `from` a second name below `to`, where that is free. `filter` may be NULL. */
+static void add_alias(Plan *plan, const char *from, const char *to, const struct alias *filter, const char *reason)
 {
     g_autoptr(GPtrArray) entries = plan_entries(plan, NULL);
     EACH (const struct entry, entry, entries) {
         const char *rest = path_below(entry->path, from);
-        if (!rest || (leave && patterns_match(leave, rest)))
+        if (!rest || (filter && !passes(filter, rest)))
             continue;
         g_autofree char *path = path_join(to, rest);
         if (plan_find(plan, path))
@@ -154,7 +161,7 @@ void links_add_aliases(Plan *plan, struct component *component)
     EACH (const struct alias, alias, component->recipe->aliases) {
         g_autofree char *from = path_join(component->directory, alias->from);
         g_autofree char *to = path_join(component->directory, alias->to);
-        add_alias(plan, from, to, alias->leave,
+        add_alias(plan, from, to, alias,
                   plan_reason(plan, "recipe %s: alias %s as %s", component->name, alias->from, alias->to));
     }
 }

@@ -18,10 +18,11 @@ pack() { gpuroot build --no-host --no-smoke "$@"; }
 
 id_of() { pack -q --json -o "$HERE/.ids" "$@" | jq -er .id; }
 
-# listing SYSROOT [PREFIX]: the packed paths below PREFIX, without what gpuroot adds to every tree, on one line.
+# listing SYSROOT [PREFIX]: the packed paths below PREFIX, on one line. It leaves out what gpuroot adds to every tree,
+# and the second names in cuda/.
 listing() {
     gpuroot inspect --json --files "$1" | jq -r --arg prefix "${2:-}" '[.files[].path | select(startswith($prefix))
-        | select(test("^(gpuroot/|usr/|[A-Za-z.]+$)|/lib64/") | not) | ltrimstr($prefix)] | join(" ")'
+        | select(test("^(gpuroot/|usr/|[A-Za-z.]+$|cuda/(lib64|targets)/|cuda/.*(nccl|cudnn))") | not) | ltrimstr($prefix)] | join(" ")'
 }
 
 leftovers() { find "$HERE" -name '.gpuroot-partial-*' -prune; }

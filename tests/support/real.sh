@@ -20,9 +20,15 @@ shared_tree() {
     echo "$base"
 }
 
+# cuda_install DIR: the shared tree's toolkit as a flat install, whose files have one name each and may be replaced.
+cuda_install() {
+    clone "$(shared_tree cuda)/cuda" "$1"
+    rm -r "$1"/{lib64,targets}
+}
+
 # quick_cuda DIR: the toolkit less CUB, which makes a smoke test take a third of the time.
 quick_cuda() {
-    clone "$(shared_tree cuda)/cuda" "$1"
+    cuda_install "$1"
     rm -rf "$1"/include/{,cccl/}cub
 }
 

@@ -50,7 +50,7 @@ loads_only_the_archives_libraries() {
 symlinked_root_is_explained() {
     local tree
     tree=$(shared_tree cuda)
-    clone "$tree/cuda" cuda-13.0
+    cuda_install cuda-13.0
     lay_out <<'END'
 link cuda -> cuda-13.0
 link cuda/targets/x86_64-linux/include -> ../../include

@@ -3,7 +3,7 @@
 . "${0%/*}/../../support/case.sh"
 
 need_cuda
-clone "$(shared_tree cuda)/cuda" broken
+cuda_install broken
 mkdir out
 
 mv broken/nvvm/bin/cicc .

@@ -96,9 +96,13 @@ static void compute_key(const Layout *layout, struct cut *cut)
         const struct span *span = &g_array_index(layout->spans, struct span, i);
         const struct file *file = span->file;
         bool header = span->kind == SPAN_HEADER;
-        const uint64_t numbers[] = {
-            span->kind,  span->offset, span->size, file ? file->size : 0, header && file && file->executable,
-            cut->program};
+        const uint64_t numbers[] = {span->kind,
+                                    span->offset,
+                                    span->size,
+                                    file ? file->size : 0,
+                                    header && file && file->executable,
+                                    cut->program,
+                                    header ? (uint64_t)file_time(file) : 0};
         hasher_add(hasher, numbers, sizeof numbers);
         if (span->kind == SPAN_CONTENT && file)
             hasher_add(hasher, &file->digest, sizeof file->digest);
@@ -157,7 +161,7 @@ struct archive_entry *layout_entry(const char *path, const struct file *file, co
     archive_entry_set_filetype(entry, file ? AE_IFREG : AE_IFDIR);
     archive_entry_set_perm(entry, !file || file->executable ? 0755 : 0644);
     archive_entry_set_size(entry, file && !link ? (la_int64_t)file->size : 0);
-    archive_entry_set_mtime(entry, TREE_TIME, 0);
+    archive_entry_set_mtime(entry, file_time(file), 0);
     if (link)
         archive_entry_copy_hardlink(entry, link);
     return entry;

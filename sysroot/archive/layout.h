@@ -45,5 +45,5 @@ GHashTable *layout_copies_new(void);
 const char *layout_link_target(GHashTable *copies, const struct file *file, const char *path);
 
 struct archive_entry;
-/* An entry with the archive's fixed owner, modes and time. `file` is NULL for a directory. */
+/* An entry with the archive's fixed owner and modes. `file` is NULL for a directory. */
 struct archive_entry *layout_entry(const char *path, const struct file *file, const char *link);

@@ -48,7 +48,7 @@ static void large_free(void *data)
 static bool finish_file(const struct unpacking *unpacking, const struct file *file, int *fd, const char *path,
                         struct error *err)
 {
-    const struct timespec times[2] = {{.tv_sec = TREE_TIME}, {.tv_sec = TREE_TIME}};
+    const struct timespec times[2] = {{.tv_sec = file_time(file)}, {.tv_sec = file_time(file)}};
     (void)fchmod(*fd, (file->executable ? 0555U : 0444U) | (unpacking->read_only ? 0U : 0200U));
     return (futimens(*fd, times) == 0 || fail_errno(err, path, "cannot write %s", path)) && file_close(fd, path, err);
 }

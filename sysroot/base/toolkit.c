@@ -54,7 +54,8 @@ const struct proof *proof_read(const struct reader *reader, json_t *section)
         return NULL;
     reader_check_keys(
         reader, section, "smoke",
-        "probe probe_flags runtime_flags target_flags try_flags compile_flags link_flags program run flags");
+        "probe probe_flags runtime_flags target_flags try_flags compile_flags link_flags entry_points entry_flags "
+        "program run flags");
     const struct proof proof = {
         .probe = read_text(reader, section, "probe", OPTIONAL),
         .probe_flags = read_texts(reader, section, "probe_flags"),
@@ -63,6 +64,8 @@ const struct proof *proof_read(const struct reader *reader, json_t *section)
         .try_flags = read_texts(reader, section, "try_flags"),
         .compile_flags = read_texts(reader, section, "compile_flags"),
         .link_flags = read_texts(reader, section, "link_flags"),
+        .entry_points = read_places(reader, section, "entry_points"),
+        .entry_flags = read_texts(reader, section, "entry_flags"),
         .program = read_text(reader, section, "program", OPTIONAL),
         .run = read_text(reader, section, "run", OPTIONAL),
         .flags = read_texts(reader, section, "flags"),

@@ -28,6 +28,8 @@ struct proof {
     const char *probe; /* lists the GPUs */
     GPtrArray *probe_flags, *runtime_flags;
     GPtrArray *target_flags, *try_flags, *compile_flags, *link_flags;
+    GPtrArray *entry_points; /* places of the vendor's own drivers */
+    GPtrArray *entry_flags;  /* what they get after `compile_flags`; @cxx@ is the host compiler */
 
     /* That of a component which lives with a toolkit. */
     const char *program;

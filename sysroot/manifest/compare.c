@@ -11,6 +11,13 @@ static json_t *changes_of(json_t *by_name, const Manifest *old, const Manifest *
     return json_object_get(by_name, name);
 }
 
+/* A compiler's time changes with any other file, and says nothing of its own. */
+static bool are_alike(const struct file *before, const struct file *after)
+{
+    return digest_equal(&before->digest, &after->digest) && before->executable == after->executable
+        && same(before->component, after->component);
+}
+
 json_t *manifest_compare(const Manifest *old, const Manifest *new)
 {
     json_auto_t *by_name = json_object();
@@ -19,7 +26,7 @@ json_t *manifest_compare(const Manifest *old, const Manifest *new)
         const struct file *before = &old->files[i], *after = &new->files[j];
         i += order <= 0;
         j += order >= 0;
-        if (order == 0 && file_content_equal(before, after) && same(before->component, after->component))
+        if (order == 0 && are_alike(before, after))
             continue;
         const struct file *file = order < 0 ? before : after;
         json_t *changes = changes_of(by_name, old, new, file->component);

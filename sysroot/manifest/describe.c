@@ -137,6 +137,8 @@ static void append_files(GString *text, const GPtrArray *entries)
         json_auto_t *file = json_pack("{s:s, s:b, s:s, s:s, s:I}", "component", entry_owner(entry), "executable",
                                       entry->executable, "path", entry->path, "sha256", digest_hex(&entry->digest).text,
                                       "size", (json_int_t)entry_size(entry));
+        if (entry->time)
+            json_object_set_new(file, "mtime", json_integer(entry->time));
         append_line(text, file, i);
     }
 }

@@ -37,11 +37,11 @@ static bool add_directories(Manifest *manifest, const char *path, bool itself, c
 static bool parse_file(Manifest *manifest, json_t *item, const char *origin, struct error *err)
 {
     const char *path, *component, *sha256;
-    json_int_t size;
+    json_int_t size, time = 0;
     int executable;
     json_error_t why;
-    if (json_unpack_ex(item, &why, 0, "{s:s, s:s, s:s, s:I, s:b}", "path", &path, "component", &component, "sha256",
-                       &sha256, "size", &size, "executable", &executable))
+    if (json_unpack_ex(item, &why, 0, "{s:s, s:s, s:s, s:I, s:b, s?I}", "path", &path, "component", &component,
+                       "sha256", &sha256, "size", &size, "executable", &executable, "mtime", &time))
         return damaged(err, origin, "an entry of \"files\":", why.text);
 
     struct file *file = &manifest->files[manifest->count];
@@ -49,12 +49,15 @@ static bool parse_file(Manifest *manifest, json_t *item, const char *origin, str
         return damaged(err, origin, path, "has no valid SHA-256");
     if (size < 0 || (uint64_t)size > 4 * MAX_TREE_BYTES - manifest->total_size)
         return damaged(err, origin, path, "has a size that is negative or passes the limit for a tree");
+    if (time < 0 || time > INT32_MAX)
+        return damaged(err, origin, path, "has a time that is out of range");
     if (same(path, MANIFEST_NAME) || (manifest->count && strcmp(file[-1].path, path) >= 0))
         return damaged(err, origin, path, "is repeated or out of order");
     file->path = g_string_chunk_insert(manifest->strings, path);
     file->component = g_string_chunk_insert_const(manifest->strings, component);
     file->size = (uint64_t)size;
     file->executable = executable;
+    file->time = (uint32_t)time;
     manifest->total_size += file->size;
     manifest->count++;
     return add_directories(manifest, path, false, origin, err);
@@ -244,7 +247,7 @@ gboolean file_content_equal(const void *a, const void *b)
 {
     const struct file *first = a, *second = b;
     return digest_equal(&first->digest, &second->digest) && first->executable == second->executable
-        && first->size == second->size;
+        && first->size == second->size && first->time == second->time;
 }
 
 uint64_t manifest_stored_size(const Manifest *manifest, const char *component)

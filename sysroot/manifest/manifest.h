@@ -6,7 +6,7 @@
 
 #define MANIFEST_NAME "manifest.json"
 #define MANIFEST_FORMAT 1
-/* 2000-01-01T00:00:00Z: the time of every entry of an archive and every file of an unpacked tree. */
+/* 2000-01-01T00:00:00Z: the time of an archive's entries and an unpacked tree's files, but for its compilers. */
 #define TREE_TIME 946684800
 
 struct file {
@@ -14,7 +14,13 @@ struct file {
     uint64_t size;
     struct digest digest;
     bool executable;
+    uint32_t time; /* 0 for TREE_TIME */
 };
+
+static inline int64_t file_time(const struct file *file)
+{
+    return file && file->time ? file->time : TREE_TIME;
+}
 
 typedef struct manifest {
     GBytes *bytes;

@@ -15,7 +15,7 @@ struct inspection {
 static void inspect_file(struct inspection *inspection, const struct file *file, const struct stat *status)
 {
     inspection->seen[file - inspection->manifest->files] = true;
-    bool touched = status->st_mtim.tv_sec != TREE_TIME || status->st_mtim.tv_nsec != 0;
+    bool touched = status->st_mtim.tv_sec != file_time(file) || status->st_mtim.tv_nsec != 0;
     if (!S_ISREG(status->st_mode) || (uint64_t)status->st_size != file->size || (status->st_mode & (S_ISUID | S_ISGID))
         || !!(status->st_mode & S_IXUSR) != file->executable || (inspection->scrutiny == CHECK_TIMES && touched)) {
         findings_add(inspection->findings, "changed", file->path);

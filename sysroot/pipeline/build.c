@@ -4,6 +4,7 @@
 #include "archive/pack.h"
 #include "base/staging.h"
 #include "emit/generated.h"
+#include "emit/stamp.h"
 #include "manifest/describe.h"
 #include "manifest/source.h"
 #include "pipeline/report.h"
@@ -65,9 +66,10 @@ static bool check_outside_sources(const Plan *plan, const char *output, struct e
 Manifest *build_manifest(Plan *plan, struct work *work, struct error *err)
 {
     g_autofree char *cache = store_path("cache");
-    return check_outside_sources(plan, cache, err) && sources_hash(plan, cache, work, err)
-        ? manifest_describe(plan, err)
-        : NULL;
+    if (!check_outside_sources(plan, cache, err) || !sources_hash(plan, cache, work, err))
+        return NULL;
+    emit_stamps(plan);
+    return manifest_describe(plan, err);
 }
 
 static bool link_tree(Plan *plan, struct built *built, const char *root, struct work *work, struct error *err)

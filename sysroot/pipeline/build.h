@@ -33,7 +33,7 @@ void built_clear(struct built *built);
 Plan *build_plan(const struct request *request, struct error *err);
 /* Refuses a smoke-test target that no toolkit spells that way, before any real work is done. */
 bool build_check_targets(const Plan *plan, const GPtrArray *targets, struct error *err);
-/* Hashes the plan's sources. */
+/* Hashes the plan's sources and stamps its compilers. Call it once. */
 Manifest *build_manifest(Plan *plan, struct work *work, struct error *err);
 /* Nothing gets its final name until every step has passed. */
 bool build_archive(Plan *plan, const struct build_options *options, struct work *work, struct built *built,

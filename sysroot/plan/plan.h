@@ -41,6 +41,7 @@ struct entry {
 
     /* Filled in by hashing. */
     struct digest digest;
+    uint32_t time; /* see emit/stamp.h; 0 for the usual one */
     GArray *marks; /* see manifest/source.h; may be NULL */
 };
 

@@ -18,6 +18,7 @@ static const struct {
     {"merge.to", false, LIST("base")},
     {"merge.unless", false, LIST("base")},
     {"toolkit.environment", false, LIST("root", "directory")},
+    {"smoke.entry_flags", false, LIST("cxx")},
     {"smoke.target_flags", false, LIST("target", "number")},
 };
 

@@ -17,8 +17,14 @@ static bool is_sound(const char *object, const struct file *file)
     struct stat status;
     struct digest actual;
     return lstat(object, &status) == 0 && status.st_mode == (S_IFREG | (file->executable ? 0555U : 0444U))
-        && status.st_uid == geteuid() && status.st_mtim.tv_sec == TREE_TIME && status.st_mtim.tv_nsec == 0
+        && status.st_uid == geteuid() && status.st_mtim.tv_sec == file_time(file) && status.st_mtim.tv_nsec == 0
         && digest_file(object, &actual, &ignored) && digest_equal(&actual, &file->digest);
+}
+
+static char *object_path(const char *objects, const struct file *file)
+{
+    g_autofree char *time = file->time ? g_strdup_printf("-%" PRIu32, file->time) : g_strdup("");
+    return g_strconcat(objects, "/", digest_hex(&file->digest).text, file->executable ? "x" : "", time, NULL);
 }
 
 static bool share_task(void *data, size_t index, uint32_t worker, struct error *err G_GNUC_UNUSED)
@@ -27,8 +33,7 @@ static bool share_task(void *data, size_t index, uint32_t worker, struct error *
     const GPtrArray *names = sharing->contents->pdata[index];
     const struct file *first = names->pdata[0];
     g_autofree char *own = path_join(sharing->root, first->path);
-    g_autofree char *object =
-        g_strdup_printf("%s/%s%s", sharing->objects, digest_hex(&first->digest).text, first->executable ? "x" : "");
+    g_autofree char *object = object_path(sharing->objects, first);
     if (link(own, object) == 0 || errno != EEXIST)
         return true;
     if (!is_sound(object, first)) {

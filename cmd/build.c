@@ -12,6 +12,8 @@ static bool check_combination(const struct call *call, struct error *err)
     for (; *needs; needs += 2)
         if (option_flag(call, needs[0]) && !option_flag(call, needs[1]))
             return fail(err, NULL, "--%s needs --%s", needs[0], needs[1]);
+    if (option_flag(call, "tools") && option_flag(call, "no-host"))
+        return fail(err, NULL, "--tools needs the host's glibc, which --no-host leaves out");
     return !option_flag(call, "no-smoke") || !option_flag(call, "require-gpu")
         || fail(err, NULL, "--require-gpu needs the smoke test, which --no-smoke skips");
 }
@@ -29,6 +31,7 @@ static Plan *make_plan(const struct call *call, struct error *err)
         .only = option_list(call, "only"),
         .without = option_list(call, "without"),
         .only_arch = option_list(call, "only-arch"),
+        .tools = option_list(call, "tools"),
         .host_cxx = option_text(call, "host-cxx"),
         .no_host = option_flag(call, "no-host"),
     };
@@ -202,8 +205,9 @@ const struct subcommand command_build = {
     .description = "Packs the installs and the host compiler into NAME-VERSION-ID.tar.zst in the current directory, or "
                    "where -o says: another directory, or a name that ends in .tar.zst. With no install named, it looks "
                    "in the environment, on PATH and in the usual places.",
-    .options = "cuda rocm nccl cudnn rccl add recipe host-cxx no-host only without only-arch arch url output dir link "
-               "expect dry-run why no-smoke require-gpu sandbox level",
+    .options =
+        "cuda rocm nccl cudnn rccl add recipe host-cxx no-host tools only without only-arch arch url output dir link "
+        "expect dry-run why no-smoke require-gpu sandbox level",
     .examples = "gpuroot build --cuda /usr/local/cuda\n"
                 "gpuroot build --rocm /opt/rocm --arch gfx90a\n"
                 "gpuroot build --only nvcc,cudart,nccl --url https://example.com/toolchains",

@@ -18,6 +18,7 @@ static const struct option_spec specs[] = {
     {"recipe", 0, "FILE", REPEATS, "a recipe of your own"},
     {"host-cxx", 0, "PATH", ONCE, "the host compiler, g++ or clang++ (default: g++ on PATH)"},
     {"no-host", 0, NULL, ONCE, "pack no host compiler; the smoke test borrows one"},
+    {"tools", 0, "LIST", COMMAS, "also pack these for `run`: make, cmake, ninja, coreutils, bash, pkg-config"},
     {"only", 0, "LIST", COMMAS, "keep these components or libraries, and what they need"},
     {"without", 0, "LIST", COMMAS, "leave these components or libraries out"},
     {"only-arch", 0, "LIST", COMMAS, "leave out the kernel data of other AMD targets"},
@@ -37,6 +38,7 @@ static const struct option_spec specs[] = {
     {"sandbox", 0, "auto|bwrap|landlock|none", ONCE, "how to hide the host (default auto)"},
     {"bind", 0, "DIR[:rw]", REPEATS, "show DIR inside, at the same path"},
     {"env", 0, "NAME[=VALUE]", REPEATS, "pass a variable in"},
+    {"keep-path", 0, NULL, ONCE, "the current directory keeps its own path, rather than /work"},
     {"files", 0, NULL, ONCE, "list every file"},
     {"sysroot", 0, "SYSROOT", ONCE, "the sysroot that the build should be using"},
     {"format", 0, "distdir|registry|oci|spdx|prefix", ONCE, "what to make"},
@@ -206,6 +208,7 @@ struct sandbox_options options_sandbox(const struct call *call)
 {
     struct sandbox_options options = {
         .kind = SANDBOX_AUTO,
+        .keep_path = option_flag(call, "keep-path"),
         .binds = option_list(call, "bind"),
         .passed = option_list(call, "env"),
         .host_cxx = option_text(call, "host-cxx"),

@@ -1,6 +1,19 @@
 #include "options.h"
 #include "output.h"
 #include "store/sysroot.h"
+#include "toolchain/tools.h"
+
+/* After a status of 127. The program that was not found may be the one named, or one that it started. */
+static void suggest_tools(const Manifest *manifest, const char *program)
+{
+    g_autofree char *tool = tools_offering(path_name(program));
+    g_autofree char *path = path_join("usr/bin", path_name(program));
+    if (tool && !manifest_find(manifest, path))
+        note("the tree has no %s: build it again with --tools %s, or use the machine's with `gpuroot exec`", program,
+             tool);
+    else if (!manifest_component(manifest, TOOLS_OWNER))
+        note("the tree has only compilers, binutils and sh; `gpuroot build --tools` adds make, coreutils and more");
+}
 
 static bool run(struct call *call, struct error *err)
 {
@@ -18,6 +31,8 @@ static bool run(struct call *call, struct error *err)
     AUTO_OUTCOME struct outcome outcome = {0};
     bool ran = sandbox_run(sandbox, strings_vector(call->arguments) + 1, false, &outcome, err);
     call->status = outcome.status;
+    if (ran && outcome.status == STATUS_NOT_FOUND)
+        suggest_tools(sysroot->manifest, argument(call, 1));
     return ran;
 }
 
@@ -25,9 +40,10 @@ const struct subcommand command_run = {
     .name = "run",
     .arguments = "SYSROOT [OPTION]... -- PROGRAM [ARGUMENT]...",
     .summary = "run a compiler or a program in the sandbox",
-    .description = "Runs PROGRAM with the tree as its root, which offers the compilers, binutils and sh. The current "
-                   "directory is /work, and the GPU is passed in. The exit status is the program's.",
-    .options = "bind env sandbox host-cxx",
+    .description =
+        "Runs PROGRAM with the tree as its root, which offers the compilers, binutils, sh and any --tools. The current "
+        "directory is /work, and the GPU is passed in. The exit status is the program's.",
+    .options = "bind env keep-path sandbox host-cxx",
     .examples = "gpuroot run cuda-13.0-3f9a1c0de2b7.tar.zst -- nvcc -arch=sm_90 add.cu -o add\n"
                 "make NVCC='gpuroot run 3f9a1c0de2b7 -- nvcc'",
     .least = 2,

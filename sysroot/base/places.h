@@ -12,4 +12,5 @@
 /* The components that come from no recipe. */
 #define GENERATED_OWNER "gpuroot"
 #define HOST_OWNER "host"
+#define TOOLS_OWNER "host.tools"
 #define SYSTEM_OWNER "system"

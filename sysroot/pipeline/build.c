@@ -10,6 +10,7 @@
 #include "pipeline/report.h"
 #include "store/store.h"
 #include "toolchain/toolchain.h"
+#include "toolchain/tools.h"
 
 void built_clear(struct built *built)
 {
@@ -25,11 +26,13 @@ static bool fill_plan(Plan *plan, const struct request *request, struct error *e
         return false;
     if (!request->no_host && !toolchain_add(plan, request->host_cxx, err))
         return false;
-    if (!resolve_finish(plan, err))
+    if (!tools_add(plan, request->tools, err) || !resolve_finish(plan, err))
         return false;
-    struct component *system = plan_component(plan, SYSTEM_OWNER);
-    if (system && !resolve_add_packages_licenses(plan, system, err))
-        return false;
+    EACH_STRING (name, LIST(SYSTEM_OWNER, TOOLS_OWNER)) {
+        struct component *component = plan_component(plan, name);
+        if (component && !resolve_add_packages_licenses(plan, component, err))
+            return false;
+    }
     return emit_generated(plan, err);
 }
 

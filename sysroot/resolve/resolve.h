@@ -9,7 +9,8 @@ struct request {
     const GPtrArray *installs; /* "NAME=DIR"; with none, they are discovered */
     const GPtrArray *recipes;  /* files of this machine */
     const GPtrArray *only, *without, *only_arch;
-    const char *host_cxx; /* NULL for the usual one */
+    const GPtrArray *tools; /* for the sandbox */
+    const char *host_cxx;   /* NULL for the usual one */
     bool no_host;
 };
 

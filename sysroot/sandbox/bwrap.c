@@ -1,7 +1,8 @@
 /* bubblewrap: new namespaces, in which the tree is the root and nothing else exists. */
 #include "sandbox/view.h"
 
-bool bwrap_run(const GPtrArray *view, const struct command *command, struct outcome *outcome, struct error *err)
+bool bwrap_run(const GPtrArray *view, const char *work_inside, const struct command *command, struct outcome *outcome,
+               struct error *err)
 {
     g_autofree char *program = g_find_program_in_path("bwrap");
     if (!program && is_file("/usr/bin/bwrap"))
@@ -12,7 +13,7 @@ bool bwrap_run(const GPtrArray *view, const struct command *command, struct outc
     g_autoptr(GPtrArray) argv = strings_new();
     strings_add_all(argv,
                     LIST(program, "--die-with-parent", "--cap-drop", "ALL", "--hostname", "gpuroot", "--proc", "/proc",
-                         "--dev", "/dev", "--bind", command->directory, "/work"));
+                         "--dev", "/dev"));
     /* In a user namespace, root could not write in another user's directory, as in a container's volume. */
     struct stat work;
     if (geteuid() == 0 && stat(command->directory, &work) == 0 && work.st_uid != 0)
@@ -25,7 +26,7 @@ bool bwrap_run(const GPtrArray *view, const struct command *command, struct outc
         [ACCESS_READ] = "--ro-bind", [ACCESS_WRITE] = "--bind", [ACCESS_DEVICE] = "--dev-bind"};
     EACH (const struct exposure, exposure, view)
         strings_add_all(argv, LIST(options[exposure->access], exposure->source, exposure->target));
-    strings_add_all(argv, LIST("--remount-ro", "/", "--chdir", "/work"));
+    strings_add_all(argv, LIST("--remount-ro", "/", "--chdir", work_inside));
     strings_add_all(argv, LIST("--unsetenv", "LC_ALL"));
     /* Not as bwrap's own environment, where the library path would apply to bwrap. */
     EACH_STRING (assignment, command->environment) {

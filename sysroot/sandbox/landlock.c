@@ -83,8 +83,6 @@ bool landlock_run(const GPtrArray *view, const struct command *command, struct o
     allow_machine(&rules);
     if (has_gpu) /* the drivers look for their devices by listing */
         allow(&rules, "/dev", LANDLOCK_ACCESS_FS_READ_DIR);
-    if (!allow(&rules, command->directory, UINT64_MAX))
-        return fail_errno(err, command->directory, "Landlock cannot allow %s", command->directory);
     EACH (const struct exposure, exposure, view)
         if (!allow(&rules, exposure->source, exposure->access == ACCESS_READ ? READING : UINT64_MAX))
             return fail_errno(err, exposure->source, "Landlock cannot allow %s", exposure->source);

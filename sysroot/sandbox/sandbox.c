@@ -14,20 +14,36 @@ struct sandbox {
     char *tree;  /* as given, with links resolved */
     char *whole; /* that, or the one with the borrowed toolchain */
     char *work;
-    GHashTable *borrowed; /* may be NULL */
+    const char *work_inside; /* in a kind that can move things */
+    GHashTable *borrowed;    /* may be NULL */
     GPtrArray *view, *passed;
 };
 
-static bool expose_tree(Sandbox *sandbox, struct error *err)
+static bool refuse_work(const Sandbox *sandbox, struct error *err)
 {
-    g_autoptr(GPtrArray) names = directory_list(sandbox->whole, err);
+    return fail(err, sandbox->work, "the current directory cannot keep its path: the tree has its own %s",
+                sandbox->work_inside)
+        || hint(err, "work in another directory, or leave out --keep-path");
+}
+
+/* Nothing can be mounted inside a read-only directory, so one that lies above the work directory is shown piecemeal. */
+static bool expose_tree(Sandbox *sandbox, const char *directory, struct error *err)
+{
+    g_autofree char *outside = g_strconcat(sandbox->whole, directory, NULL);
+    g_autoptr(GPtrArray) names = directory_list(outside, err);
     if (!names)
         return false;
     EACH (const char, name, names) {
-        g_autofree char *source = path_join(sandbox->whole, name);
-        g_autofree char *target = g_strconcat("/", name, NULL);
-        if (!g_strv_contains(LIST("dev", "proc", "tmp", "work"), name))
+        g_autofree char *source = path_join(outside, name);
+        g_autofree char *target = g_strconcat(directory, "/", name, NULL);
+        if (g_strv_contains(LIST("/dev", "/proc", "/tmp", "/work"), target))
+            continue;
+        if (same(target, sandbox->work_inside))
+            return refuse_work(sandbox, err);
+        if (!path_below(sandbox->work_inside, target))
             view_expose(sandbox->view, source, target, ACCESS_READ);
+        else if (!expose_tree(sandbox, target, err))
+            return false;
     }
     return true;
 }
@@ -56,6 +72,10 @@ static bool build_view(Sandbox *sandbox, const struct sandbox_options *options, 
     if (!directory_create(links, err) || !directory_create(tmp, err) || !directory_create(sandbox->work, err))
         return false;
 
+    sandbox->work_inside = options->keep_path ? sandbox->work : "/work";
+    if (same(sandbox->work_inside, "/"))
+        return refuse_work(sandbox, err);
+
     bool closed = manifest_is_closed(sandbox->manifest);
     sandbox->whole = closed ? g_strdup(sandbox->tree) : scratch_path(sandbox, "tree");
     if (!closed) {
@@ -63,12 +83,14 @@ static bool build_view(Sandbox *sandbox, const struct sandbox_options *options, 
         if (!sandbox->borrowed)
             return false;
     }
-    if (!expose_tree(sandbox, err) || !gpu_expose(sandbox->view, sandbox->manifest, links, err))
+    if (!expose_tree(sandbox, "", err) || !gpu_expose(sandbox->view, sandbox->manifest, links, err))
         return false;
     view_expose(sandbox->view, tmp, "/tmp", ACCESS_WRITE);
     EACH_STRING (bind, strings_vector(options->binds))
         if (!expose_bind(sandbox, bind, err))
             return false;
+    view_expose(sandbox->view, sandbox->work, sandbox->work_inside, ACCESS_WRITE);
+    view_sort(sandbox->view);
     return true;
 }
 
@@ -123,7 +145,7 @@ static bool run_confined(const Sandbox *sandbox, const struct command *command, 
                          struct error *err)
 {
     if (sandbox->kind == SANDBOX_BWRAP)
-        return bwrap_run(sandbox->view, command, outcome, err);
+        return bwrap_run(sandbox->view, sandbox->work_inside, command, outcome, err);
     if (sandbox->kind == SANDBOX_LANDLOCK)
         return landlock_run(sandbox->view, command, outcome, err);
     return process_run(command, outcome, err);

@@ -17,6 +17,7 @@ typedef GHashTable *borrow_fn(const char *root, const Manifest *manifest, const 
 struct sandbox_options {
     enum sandbox_kind kind;
     const char *work;        /* the current directory inside; NULL for an empty one */
+    bool keep_path;          /* it appears at its own path, rather than as /work */
     const GPtrArray *binds;  /* DIR or DIR:rw; may be NULL */
     const GPtrArray *passed; /* NAME or NAME=VALUE; may be NULL */
     const char *host_cxx;    /* the compiler to borrow for a tree that has none; may be NULL */

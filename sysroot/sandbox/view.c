@@ -18,3 +18,13 @@ void view_expose(GPtrArray *view, const char *source, const char *target, enum a
     const struct exposure exposure = {g_strdup(source), g_strdup(target), access};
     g_ptr_array_add(view, g_memdup2(&exposure, sizeof exposure));
 }
+
+static int by_target(const void *a, const void *b)
+{
+    return strcmp((*(struct exposure *const *)a)->target, (*(struct exposure *const *)b)->target);
+}
+
+void view_sort(GPtrArray *view)
+{
+    g_ptr_array_sort(view, by_target);
+}

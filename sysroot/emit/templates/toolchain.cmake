@@ -1,6 +1,9 @@
 # Builds with this tree's compilers and libraries, from wherever it is:
 #     cmake --toolchain TREE/gpuroot/toolchain.cmake ...
 get_filename_component(GPUROOT "${CMAKE_CURRENT_LIST_DIR}/.." ABSOLUTE)
+if(GPUROOT STREQUAL "/") # as in the sandbox
+  set(GPUROOT "")
+endif()
 
 # A HIP compiler that is asked for as the C++ one, by CXX or -DCMAKE_CXX_COMPILER, means the tree's of that kind.
 if(NOT DEFINED GPUROOT_CXX)

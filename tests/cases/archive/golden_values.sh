@@ -15,5 +15,5 @@ file p/share/a:b
 file p/share/quo"te
 dir p/empty
 END
-pack -q --add p=p -o a.tar.zst --json | jq -r .id | is 19804b40b15027761e824b3ecadfeb45f08fc59d28f193d3a233a38097ed6fbf
-zstd -qdc a.tar.zst | sha256sum | is '4d61ee41415589161c1fd1d56f1aebe6c7c298401f5b194dbf9b5bc7845225c6  -'
+pack -q --add p=p -o a.tar.zst --json | jq -r .id | is 0770ce0d08d87ffe9deb8bd2c545e572f310e5ad8825e7f72820d165e3ff2f40
+zstd -qdc a.tar.zst | sha256sum | is '5efccb5dcd33e9b784013f323a0a5450c9da3eb8ec7c54c6486e48cea78496f5  -'

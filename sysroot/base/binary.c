@@ -130,3 +130,19 @@ char *binary_find_version(const char *path, const char *prefix)
     }
     return NULL;
 }
+
+GBytes *binary_machine_code(GBytes *image)
+{
+    g_autofree char *copy =
+        g_memdup2(g_bytes_get_data(image, NULL), g_bytes_get_size(image)); /* aligned, and writable */
+    elf_version(EV_CURRENT);
+    g_autoptr(Elf) elf = elf_memory(copy, g_bytes_get_size(image));
+    GByteArray *code = g_byte_array_new();
+    GElf_Shdr about;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section)) && gelf_getshdr(section, &about);) {
+        const Elf_Data *data = about.sh_flags & SHF_EXECINSTR ? elf_rawdata(section, NULL) : NULL;
+        if (data && data->d_buf)
+            g_byte_array_append(code, data->d_buf, (guint)data->d_size);
+    }
+    return g_byte_array_free_to_bytes(code);
+}

@@ -24,3 +24,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Binary, binary_free)
 
 /* The dotted number that follows `prefix` among the file's constant strings, or NULL. */
 char *binary_find_version(const char *path, const char *prefix);
+
+/* The contents of the sections that hold machine code, one after another; empty for anything but an ELF image. */
+GBytes *binary_machine_code(GBytes *image);

@@ -7,6 +7,7 @@
 #include "emit/stamp.h"
 #include "manifest/describe.h"
 #include "manifest/source.h"
+#include "pipeline/reference.h"
 #include "pipeline/report.h"
 #include "store/store.h"
 #include "toolchain/toolchain.h"
@@ -88,8 +89,8 @@ static bool link_tree(Plan *plan, struct built *built, const char *root, struct 
     return tree_check(root, manifest, CHECK_BYTES, work, NULL, err);
 }
 
-static bool prove(const char *archive_path, const char *root, const struct build_options *options, struct work *work,
-                  struct built *built, struct error *err)
+static bool prove(Plan *plan, const char *archive_path, const char *root, const struct build_options *options,
+                  struct work *work, struct built *built, struct error *err)
 {
     g_autoptr(Archive) archive = archive_load(archive_path, err);
     if (!archive || !archive_unpack(archive, root, false, work, err))
@@ -97,7 +98,10 @@ static bool prove(const char *archive_path, const char *root, const struct build
     if (!options->smoke)
         return true;
     built->smoke = json_object();
-    return smoke_run(root, built->manifest, options->smoke, work, built->smoke, err);
+    const struct reference install = reference_to(plan, options->smoke->sandbox.host_cxx);
+    struct smoke_options smoke = *options->smoke;
+    smoke.install = &install;
+    return smoke_run(root, built->manifest, &smoke, work, built->smoke, err);
 }
 
 static char *final_path(const char *output, bool names_file, const Manifest *manifest)
@@ -161,8 +165,8 @@ bool build_archive(Plan *plan, const struct build_options *options, struct work 
     bool keeps_copy = directory && !options->hard_links;
     g_autofree char *scratch = path_join(staging.directory, "tree");
     if ((options->smoke || keeps_copy)
-        && !prove(built->unchanged ? built->archive : staging.path, keeps_copy ? tree.path : scratch, options, work,
-                  built, err))
+        && !prove(plan, built->unchanged ? built->archive : staging.path, keeps_copy ? tree.path : scratch, options,
+                  work, built, err))
         return false;
     if (directory && options->hard_links && !link_tree(plan, built, tree.path, work, err))
         return false;

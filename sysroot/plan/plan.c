@@ -4,8 +4,8 @@
 
 static void toolchain_free(struct toolchain *host)
 {
-    char *texts[] = {host->triple, host->glibc,         host->cc, host->cxx, host->resource_directory, host->sysroot,
-                     host->plugin, host->libc_directory};
+    char *texts[] = {host->command, host->triple, host->glibc,         host->cc, host->cxx, host->resource_directory,
+                     host->sysroot, host->plugin, host->libc_directory};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     GPtrArray *lists[] = {host->include_directories, host->extra_includes, host->tools,

@@ -48,6 +48,7 @@ struct entry {
 /* The packed host compiler. Paths are in the tree. */
 struct toolchain {
     bool clang;
+    char *command; /* how the root starts it */
     char *triple, *glibc;
     char *cc, *cxx;
     char *sysroot;            /* "" for the tree's root */

@@ -7,6 +7,8 @@
 struct scan {
     const char *kernel;
     GPtrArray *targets;
+    const uint8_t *image; /* the first that holds it */
+    size_t image_size;
     size_t allowance; /* bytes that may still be searched: records can be made to overlap */
 };
 
@@ -27,7 +29,13 @@ static bool spend(struct scan *scan, size_t bytes)
 
 static bool holds_kernel(struct scan *scan, const uint8_t *code, size_t size)
 {
-    return spend(scan, size) && memmem(code, size, scan->kernel, strlen(scan->kernel));
+    if (!spend(scan, size) || !memmem(code, size, scan->kernel, strlen(scan->kernel)))
+        return false;
+    if (!scan->image) {
+        scan->image = code;
+        scan->image_size = size;
+    }
+    return true;
 }
 
 static void scan_fatbin(struct scan *scan, const uint8_t *data, size_t size)
@@ -72,12 +80,24 @@ static void scan_all(struct scan *scan, const uint8_t *data, size_t size, const 
         scan_one(scan, at, (size_t)(end - at));
 }
 
-GPtrArray *device_code_targets(const uint8_t *data, size_t size, const char *kernel)
+static struct scan scan_for(const uint8_t *data, size_t size, const char *kernel)
 {
-    struct scan scan = {kernel, strings_new(), 4 * size + MIB};
+    struct scan scan = {kernel, strings_new(), .allowance = 4 * size + MIB};
     if (size > 0) {
         scan_all(&scan, data, size, FATBIN_MAGIC, scan_fatbin);
         scan_all(&scan, data, size, BUNDLE_MAGIC, scan_bundle);
     }
-    return scan.targets;
+    return scan;
+}
+
+GPtrArray *device_code_targets(const uint8_t *data, size_t size, const char *kernel)
+{
+    return scan_for(data, size, kernel).targets;
+}
+
+GBytes *device_code_image(const uint8_t *data, size_t size, const char *kernel)
+{
+    struct scan scan = scan_for(data, size, kernel);
+    g_ptr_array_unref(scan.targets);
+    return scan.image ? g_bytes_new(scan.image, scan.image_size) : NULL;
 }

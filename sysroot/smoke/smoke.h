@@ -4,10 +4,21 @@
 #include "base/work.h"
 #include "sandbox/sandbox.h"
 
+/* The install that a tree was just packed from. */
+struct reference {
+    const char *cxx; /* its host compiler */
+    /* Its own program for that place of the component; NULL if it has none. */
+    char *(*find)(void *data, const char *component, const char *place);
+    /* Runs one, collecting what it prints. `scratch` is a directory for its temporary files. */
+    bool (*run)(void *data, const char *const *argv, const char *scratch, struct outcome *outcome, struct error *err);
+    void *data;
+};
+
 struct smoke_options {
     const GPtrArray *targets; /* may be NULL */
     bool require_gpu;
     struct sandbox_options sandbox;
+    const struct reference *install; /* may be NULL */
 };
 
 /* Refuses a target that none of these, each a struct toolkit, spells that way. `whose` names them. */

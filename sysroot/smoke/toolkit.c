@@ -5,8 +5,6 @@
 #include "smoke/device_code.h"
 #include "smoke/trial.h"
 
-#define KERNEL "gpuroot_smoke_kernel"
-
 struct kernel {
     struct trial *trial;
     const struct toolkit *toolkit;
@@ -113,15 +111,9 @@ static bool run_compiler(const struct kernel *kernel, const char *name, const GP
     return output != NULL;
 }
 
-static GBytes *read_product(const struct trial *trial, const char *name)
-{
-    g_autofree char *path = path_join(sandbox_work(trial->sandbox), name);
-    return file_read(path, 1024 * MIB, trial->err);
-}
-
 static bool check_depfile(const struct trial *trial)
 {
-    g_autoptr(GBytes) text = read_product(trial, "sort.d");
+    g_autoptr(GBytes) text = trial_read(trial, "sort.d");
     if (!text)
         return false;
     g_autoptr(GPtrArray) paths = depfile_prerequisites(g_bytes_get_size(text) ? g_bytes_get_data(text, NULL) : "");
@@ -143,7 +135,7 @@ static bool check_depfile(const struct trial *trial)
 
 static bool check_device_code(const struct kernel *kernel)
 {
-    g_autoptr(GBytes) program = read_product(kernel->trial, "sort");
+    g_autoptr(GBytes) program = trial_read(kernel->trial, "sort");
     if (!program)
         return false;
     g_autoptr(GPtrArray) found =
@@ -205,7 +197,7 @@ static bool check_kernel(struct kernel *kernel)
         || !check_depfile(trial)
         || !run_compiler(kernel, "link", kernel->proof->link_flags, LIST("sort.o", "-o", "sort"))
         || !check_device_code(kernel) || !check_program(trial, "load", "./sort", NULL)
-        || !check_on_gpu(kernel, "kernel", "./sort"))
+        || !trial_entry_points(trial, kernel->targets->pdata[0]) || !check_on_gpu(kernel, "kernel", "./sort"))
         return false;
     if (kernel->device >= 0)
         strings_add(trial->ran_on, kernel->gpus->pdata[kernel->device]);

@@ -25,15 +25,14 @@ bool trial_fail(const struct trial *trial, const char *name, const char *detail,
     return fault(trial->err, NULL, "the smoke test failed at its %s check: %s", name, g_strchomp(text));
 }
 
-/* Compilers say a lot; the first error and a little after it give the cause. */
-static char *cause_in(const char *output)
+char *trial_cause(const char *output)
 {
     char *cause =
         text_find(output, "^(.{0,400}(?:error|fatal|not found|No such file|undefined).{0,400}(?:\\n.{1,200}){0,4})");
     return cause ? cause : g_strndup(output, 2000);
 }
 
-char *trial_step(const struct trial *trial, const char *name, const char *const *argv)
+char *trial_step_of(const struct trial *trial, const char *name, const char *program, const char *const *argv)
 {
     AUTO_OUTCOME struct outcome outcome = {0};
     g_autofree char *stage = g_strconcat("smoke test: ", name, NULL);
@@ -42,10 +41,15 @@ char *trial_step(const struct trial *trial, const char *name, const char *const 
         return NULL;
     if (outcome.status == 0)
         return g_steal_pointer(&outcome.output);
-    g_autofree char *cause = cause_in(outcome.output);
-    trial_fail(trial, name, "%s exited with %d: %s", argv[0], outcome.status, cause);
+    g_autofree char *cause = trial_cause(outcome.output);
+    trial_fail(trial, name, "%s exited with %d: %s", program, outcome.status, cause);
     return null_after(
         hint(trial->err, "paths are the tree's; `build --dry-run --why PATH` says where a file came from"));
+}
+
+char *trial_step(const struct trial *trial, const char *name, const char *const *argv)
+{
+    return trial_step_of(trial, name, argv[0], argv);
 }
 
 bool trial_write(const struct trial *trial, const char *name, const char *text)
@@ -58,6 +62,19 @@ bool trial_write(const struct trial *trial, const char *name, const char *text)
             || hint(trial->err, "use a newer gpuroot");
     (void)unlink(path);
     return file_write(path, content, strlen(content), 0644, trial->err);
+}
+
+GBytes *trial_read(const struct trial *trial, const char *name)
+{
+    g_autofree char *path = path_join(sandbox_work(trial->sandbox), name);
+    return file_read(path, 1024 * MIB, trial->err);
+}
+
+void trial_add_target_flags(const struct trial *trial, GPtrArray *argv, const char *target)
+{
+    const char *number = target + strcspn(target, G_CSET_DIGITS);
+    EACH (const char, template, trial->toolkit->proof->target_flags)
+        g_ptr_array_add(argv, text_fill(template, LIST("target", target, "number", number)));
 }
 
 static void add_rooted(const struct trial *trial, GPtrArray *argv, const char *option, const char *path)

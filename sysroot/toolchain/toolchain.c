@@ -51,6 +51,7 @@ static struct toolchain *toolchain_new(const Compiler *compiler)
 {
     const struct toolchain host = {
         .clang = compiler->clang,
+        .command = g_strdup(compiler->command),
         /* Another clang, ROCm's, finds the C++ library by the triple in gcc's directory. */
         .triple = compiler->clang && compiler->gcc_directory ? text_find(compiler->gcc_directory, "([\\w.-]+)/[^/]+$")
                                                              : g_strdup(compiler->triple),

@@ -25,8 +25,8 @@ struct subcommand {
 };
 
 extern const struct subcommand command_build, command_smoke, command_verify, command_unpack, command_run, command_env,
-    command_exec, command_inspect, command_diff, command_audit, command_sign, command_delta, command_patch,
-    command_export, command_store, command_help;
+    command_exec, command_bundle, command_inspect, command_diff, command_audit, command_sign, command_delta,
+    command_patch, command_export, command_store, command_help;
 
 static inline const char *argument(const struct call *call, guint index)
 {

@@ -7,9 +7,9 @@
 #include <signal.h>
 
 static const struct subcommand *const subcommands[] = {
-    &command_build, &command_smoke,   &command_verify, &command_unpack, &command_run,  &command_exec,
-    &command_env,   &command_inspect, &command_diff,   &command_audit,  &command_sign, &command_delta,
-    &command_patch, &command_export,  &command_store,  &command_help,   NULL,
+    &command_build, &command_smoke,  &command_verify,  &command_unpack, &command_run,   &command_exec,
+    &command_env,   &command_bundle, &command_inspect, &command_diff,   &command_audit, &command_sign,
+    &command_delta, &command_patch,  &command_export,  &command_store,  &command_help,  NULL,
 };
 
 /* Without SA_RESTART, so that a wait for a lock or a child ends and the work can be cleaned up. */

@@ -49,6 +49,7 @@ static void read_dynamic(Elf *elf, Elf_Scn *section, size_t strings, Binary *bin
         if (!text)
             continue;
         if (is_path) {
+            binary->old_style_path |= item.d_tag == DT_RPATH;
             g_auto(GStrv) directories = g_strsplit(text, ":", -1);
             strings_add_all(binary->search_path, (const char *const *)directories);
         } else if (item.d_tag == DT_NEEDED) {
@@ -56,6 +57,34 @@ static void read_dynamic(Elf *elf, Elf_Scn *section, size_t strings, Binary *bin
         } else if (!binary->soname) {
             binary->soname = g_strdup(text);
         }
+    }
+}
+
+static void note_version(Binary *binary, const char *name)
+{
+    if (!name || !g_str_has_prefix(name, "GLIBC_"))
+        return;
+    const char *version = same(name, "GLIBC_ABI_DT_RELR") ? "2.36" : name + strlen("GLIBC_");
+    if (!g_ascii_isdigit(*version) || (binary->glibc && strverscmp(version, binary->glibc) <= 0))
+        return;
+    g_free(binary->glibc);
+    binary->glibc = g_strdup(version);
+}
+
+static void read_needed_versions(Elf *elf, Elf_Scn *section, size_t strings, Binary *binary)
+{
+    Elf_Data *data = elf_getdata(section, NULL);
+    GElf_Verneed library;
+    for (uint64_t at = 0; data && at < INT_MAX && gelf_getverneed(data, (int)at, &library); at += library.vn_next) {
+        GElf_Vernaux version;
+        for (uint64_t next = at + library.vn_aux; next < INT_MAX && gelf_getvernaux(data, (int)next, &version);
+             next += version.vna_next) {
+            note_version(binary, elf_strptr(elf, strings, version.vna_name));
+            if (version.vna_next == 0)
+                break;
+        }
+        if (library.vn_next == 0)
+            break;
     }
 }
 
@@ -73,9 +102,12 @@ Binary *binary_read_from(int fd)
     binary->search_path = strings_new();
     read_interpreter(elf, binary);
     GElf_Shdr about;
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section)) && gelf_getshdr(section, &about);)
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section)) && gelf_getshdr(section, &about);) {
         if (about.sh_type == SHT_DYNAMIC)
             read_dynamic(elf, section, about.sh_link, binary);
+        if (about.sh_type == SHT_GNU_verneed)
+            read_needed_versions(elf, section, about.sh_link, binary);
+    }
     binary->program |= header.e_type == ET_EXEC || (binary->interpreter && !binary->soname);
     return binary;
 }
@@ -97,6 +129,7 @@ void binary_free(Binary *binary)
         return;
     g_free(binary->interpreter);
     g_free(binary->soname);
+    g_free(binary->glibc);
     g_ptr_array_unref(binary->needed);
     g_ptr_array_unref(binary->search_path);
     g_free(binary);
@@ -115,20 +148,53 @@ static char *find_version(const char *data, size_t size, const char *prefix)
     return NULL;
 }
 
-char *binary_find_version(const char *path, const char *prefix)
+/* The file's constant data, or NULL. */
+static const Elf_Data *constants_of(Elf *elf)
 {
-    AUTO_CLOSE int fd = open_quietly(path);
-    g_autoptr(Elf) elf = begin_elf(fd);
     size_t names;
     if (!elf || elf_getshdrstrndx(elf, &names) != 0)
         return NULL;
     GElf_Shdr about;
     for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section)) && gelf_getshdr(section, &about);) {
-        Elf_Data *data = same(elf_strptr(elf, names, about.sh_name), ".rodata") ? elf_getdata(section, NULL) : NULL;
+        const Elf_Data *data =
+            same(elf_strptr(elf, names, about.sh_name), ".rodata") ? elf_getdata(section, NULL) : NULL;
         if (data && data->d_buf)
-            return find_version(data->d_buf, data->d_size, prefix);
+            return data;
     }
     return NULL;
+}
+
+char *binary_find_version(const char *path, const char *prefix)
+{
+    AUTO_CLOSE int fd = open_quietly(path);
+    g_autoptr(Elf) elf = begin_elf(fd);
+    const Elf_Data *data = constants_of(elf);
+    return data ? find_version(data->d_buf, data->d_size, prefix) : NULL;
+}
+
+static bool is_in_a_name(char c)
+{
+    return g_ascii_isalnum(c) || (c && strchr("_+-.", c));
+}
+
+GPtrArray *binary_named_libraries(const char *path)
+{
+    AUTO_CLOSE int fd = open_quietly(path);
+    g_autoptr(Elf) elf = begin_elf(fd);
+    const Elf_Data *data = constants_of(elf);
+    g_autoptr(GHashTable) names = string_set_new();
+    const char *start = data ? data->d_buf : "";
+    const char *end = data ? start + data->d_size : start;
+    for (const char *at = start; (at = memmem(at, (size_t)(end - at), ".so", 3));) {
+        const char *first = at;
+        while (first > start && is_in_a_name(first[-1]))
+            first--;
+        while (at < end && is_in_a_name(*at))
+            at++;
+        if (at < end && *at == '\0') /* a name inside a sentence is only a message */
+            g_hash_table_add(names, g_strndup(first, (size_t)(at - first)));
+    }
+    return string_set_sorted(names);
 }
 
 GBytes *binary_machine_code(GBytes *image)
@@ -145,4 +211,17 @@ GBytes *binary_machine_code(GBytes *image)
             g_byte_array_append(code, data->d_buf, (guint)data->d_size);
     }
     return g_byte_array_free_to_bytes(code);
+}
+
+GPtrArray *binary_search_path(const Binary *binary, const char *origin)
+{
+    GPtrArray *directories = strings_new();
+    EACH (const char, written, binary->search_path) {
+        g_autoptr(GString) directory = g_string_new(written);
+        g_string_replace(directory, "${ORIGIN}", "$ORIGIN", 0);
+        g_string_replace(directory, "$ORIGIN", origin, 0);
+        if (directory->str[0] == '/')
+            g_ptr_array_add(directories, g_canonicalize_filename(directory->str, "/"));
+    }
+    return directories;
 }

@@ -11,6 +11,8 @@ typedef struct binary {
     char *soname;      /* may be NULL */
     GPtrArray *needed;
     GPtrArray *search_path;   /* RUNPATH or RPATH, with $ORIGIN unexpanded */
+    bool old_style_path;      /* that is an RPATH, which comes before any other place */
+    char *glibc;              /* the latest version of its symbols that it needs; may be NULL */
     uint32_t symbol_versions; /* how many it defines: a later release of one library defines more */
 } Binary;
 
@@ -19,11 +21,15 @@ Binary *binary_read(const char *path);
 Binary *binary_read_from(int fd);
 /* False for NULL. */
 bool binary_is_for(const Binary *binary, const struct platform *platform);
+/* The absolute directories of its own search path, for a copy of it that lies in `origin`. */
+GPtrArray *binary_search_path(const Binary *binary, const char *origin);
 void binary_free(Binary *binary);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Binary, binary_free)
 
 /* The dotted number that follows `prefix` among the file's constant strings, or NULL. */
 char *binary_find_version(const char *path, const char *prefix);
 
+/* The names of shared libraries among the file's constant strings: those that it may open for itself. */
+GPtrArray *binary_named_libraries(const char *path);
 /* The contents of the sections that hold machine code, one after another; empty for anything but an ELF image. */
 GBytes *binary_machine_code(GBytes *image);

@@ -2,18 +2,15 @@
 
 #include "base/text.h"
 
-static GPtrArray *read_environment(const struct reader *reader, const json_t *section)
+static GPtrArray *read_variables(const struct reader *reader, const json_t *section, const char *key)
 {
-    json_t *object = json_object_get(section, "environment");
+    json_t *object = json_object_get(section, key);
     if (object && !json_is_object(object))
-        reader_complain(reader, "environment", "must be an object in braces");
+        reader_complain(reader, key, "must be an object in braces");
     GPtrArray *variables = reader_own(reader, variables_new());
-    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
-        const char *name = json_object_iter_key(at);
-        if (!text_matches(name, "\\A[A-Za-z_]\\w*\\z"))
-            reader_complain(reader, name, "cannot be the name of an environment variable");
-        variables_set(variables, name, read_text(reader, object, name, REQUIRED));
-    }
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
+        variables_set(variables, json_object_iter_key(at),
+                      read_text(reader, object, json_object_iter_key(at), REQUIRED));
     return variables;
 }
 
@@ -24,7 +21,7 @@ const struct toolkit *toolkit_read(const struct reader *reader, json_t *section)
     reader_check_keys(
         reader, section, "toolkit",
         "language compiler runtime targets default_targets device_libraries driver_libraries driver_loaded "
-        "driver_directories devices environment prefix_library_directories xla");
+        "driver_directories devices drivers environment prefix_library_directories xla");
     const struct toolkit toolkit = {
         .language = read_text(reader, section, "language", REQUIRED),
         .compiler = read_place(reader, section, "compiler", REQUIRED),
@@ -36,12 +33,16 @@ const struct toolkit *toolkit_read(const struct reader *reader, json_t *section)
         .driver_loaded = read_patterns(reader, section, "driver_loaded"),
         .driver_directories = read_patterns(reader, section, "driver_directories"),
         .devices = read_patterns(reader, section, "devices"),
-        .environment = read_environment(reader, section),
+        .drivers = read_variables(reader, section, "drivers"),
+        .environment = read_variables(reader, section, "environment"),
         .prefix_library_directories = read_places(reader, section, "prefix_library_directories"),
         .xla = read_patterns(reader, section, "xla"),
     };
     if (toolkit.default_targets->len == 0)
         reader_complain(reader, "default_targets", "is missing");
+    EACH (const struct variable, variable, toolkit.environment)
+        if (!text_matches(variable->name, "\\A[A-Za-z_]\\w*\\z"))
+            reader_complain(reader, variable->name, "cannot be the name of an environment variable");
     EACH (const char, device, toolkit.devices)
         if (!g_str_has_prefix(device, "/dev/") || strstr(device, ".."))
             reader_complain(reader, "devices", "must hold paths in /dev");
@@ -71,4 +72,16 @@ const struct proof *proof_read(const struct reader *reader, json_t *section)
         .flags = read_texts(reader, section, "flags"),
     };
     return reader_keep(reader, &proof, sizeof proof);
+}
+
+static void *read_run_time(const struct reader *reader, json_t *object)
+{
+    const struct run_time needs = {read_patterns(reader, object, "libraries"), read_patterns(reader, object, "opens"),
+                                   read_places(reader, object, "data")};
+    return reader_keep(reader, &needs, sizeof needs);
+}
+
+GPtrArray *run_time_read(const struct reader *reader, const json_t *component)
+{
+    return read_items(reader, component, "run_time", "libraries opens data", read_run_time);
 }

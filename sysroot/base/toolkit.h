@@ -17,9 +17,17 @@ struct toolkit {
     GPtrArray *driver_loaded;    /* passed into the sandbox */
     GPtrArray *driver_directories, *devices;
 
+    GPtrArray *drivers;     /* struct variable: what the machine needs, by the toolkit's major version or "any" */
     GPtrArray *environment; /* struct variable; @root@ is the tree */
     GPtrArray *prefix_library_directories;
     GPtrArray *xla; /* places that XLA's build reads */
+};
+
+/* What a library needs at run time that its ELF headers do not say. */
+struct run_time {
+    GPtrArray *libraries; /* patterns of the names of those that this is about */
+    GPtrArray *opens;     /* the same, of those that they open */
+    GPtrArray *data;      /* places that they read */
 };
 
 /* How the smoke test proves a component. Programs are named as in smoke/programs. */
@@ -40,3 +48,5 @@ struct proof {
 /* Each gives NULL for no section. */
 const struct toolkit *toolkit_read(const struct reader *reader, json_t *section);
 const struct proof *proof_read(const struct reader *reader, json_t *section);
+/* A list of struct run_time, from the key of that name. */
+GPtrArray *run_time_read(const struct reader *reader, const json_t *component);

@@ -40,9 +40,10 @@ static void describe_use(json_t *about, const Plan *plan, const struct component
     json_object_set_new(about, "main_headers", json_of_strings(headers));
     json_object_set_new(about, "link", json_of_strings(link));
     json_object_update_new(about,
-                           json_pack("{s:s*, s:o*, s:o*}", "inside", toolkit ? toolkit->name : recipe->proved_with,
-                                     "toolkit", section_of(component, "toolkit"), "smoke",
-                                     section_of(component, "smoke")));
+                           json_pack("{s:s*, s:o*, s:o*, s:o*}", "inside",
+                                     toolkit ? toolkit->name : recipe->proved_with, "toolkit",
+                                     section_of(component, "toolkit"), "smoke", section_of(component, "smoke"),
+                                     "run_time", section_of(component, "run_time")));
 }
 
 static void describe_install(json_t *about, const Plan *plan, const struct component *component, const GPtrArray *own)

@@ -64,6 +64,7 @@ static struct description *read_description(const struct reader *reader, json_t 
         .main_headers = read_texts(reader, component, "main_headers"),
         .link = read_patterns(reader, component, "link"),
         .own_libraries = read_texts(reader, component, "own_libraries"),
+        .run_time = run_time_read(reader, component),
         .system_headers = read_flag(reader, component, "system_headers"),
         .toolkit = toolkit_read(reader, json_object_get(component, "toolkit")),
         .proof = proof_read(reader, json_object_get(component, "smoke")),

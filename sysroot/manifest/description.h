@@ -14,6 +14,7 @@ struct description {
     GPtrArray *main_headers;       /* as a program includes them; not all need be packed */
     GPtrArray *link;               /* patterns of the names of its shared libraries */
     GPtrArray *own_libraries;      /* patterns of the names of those that are its vendor's */
+    GPtrArray *run_time;           /* struct run_time */
     bool system_headers;           /* the compiler finds them unasked */
     bool described_when_packed;    /* rather than on loading */
     const struct toolkit *toolkit; /* may be NULL */

@@ -42,7 +42,7 @@ static void inherit_proof(json_t *document, const GPtrArray *catalog)
         bool akin = recipe->toolkit && same(recipe->toolkit->language, language);
         if (!recipe->built_in || !(replaced || akin))
             continue;
-        EACH_STRING (key, LIST("toolkit", "smoke"))
+        EACH_STRING (key, LIST("toolkit", "smoke", "run_time"))
             if (!json_object_get(document, key) && json_object_get(recipe->document, key))
                 json_object_set(document, key, json_object_get(recipe->document, key));
     }

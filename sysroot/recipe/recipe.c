@@ -228,12 +228,13 @@ Recipe *recipe_parse(json_t *document, const char *origin, const struct platform
         "$schema name directory inside discover markers inner_directories redirect merge variables take names "
         "leave leave_script arch_data aliases generate wrappers libraries licenses root_licenses "
         "include_directories library_directories defines exports require expect missing_hint version agree "
-        "host_check system_headers edit toolkit smoke");
+        "host_check system_headers edit run_time toolkit smoke");
     parse_names(&reader, top, recipe);
     parse_finding(&reader, top, recipe);
     parse_contents(&reader, top, recipe);
     parse_checks(&reader, top, recipe);
     recipe->toolkit = toolkit_read(&reader, json_object_get(top, "toolkit"));
+    recipe->run_time = run_time_read(&reader, top);
     recipe->proof = proof_read(&reader, json_object_get(top, "smoke"));
     if (recipe->toolkit && !(recipe->proof && recipe->proof->probe))
         reader_complain(&reader, "smoke", "must say how to prove the toolkit; copy it from cuda.json or rocm.json");

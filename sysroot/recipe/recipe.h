@@ -87,6 +87,7 @@ typedef struct recipe {
     struct agreement agreement;
     const char *host_check; /* a header that rejects unsupported host compilers */
 
+    GPtrArray *run_time;           /* struct run_time */
     const struct toolkit *toolkit; /* NULL but in toolkits */
     const struct proof *proof;     /* may be NULL */
 

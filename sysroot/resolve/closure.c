@@ -25,20 +25,6 @@ static const Recipe *vendor_of(const Plan *plan, const char *name)
     return NULL;
 }
 
-/* The binary's own search path, for a copy of it that lies in `origin`. */
-static GPtrArray *search_path_from(const struct entry *entry, const char *origin)
-{
-    GPtrArray *directories = strings_new();
-    EACH (const char, written, entry->binary->search_path) {
-        g_autoptr(GString) directory = g_string_new(written);
-        g_string_replace(directory, "${ORIGIN}", "$ORIGIN", 0);
-        g_string_replace(directory, "$ORIGIN", origin, 0);
-        if (directory->str[0] == '/')
-            g_ptr_array_add(directories, g_canonicalize_filename(directory->str, "/"));
-    }
-    return directories;
-}
-
 static struct entry *find_on_library_path(const Plan *plan, const struct component *component, const char *name)
 {
     if (!component->recipe)
@@ -66,7 +52,7 @@ static struct entry *find_on_own_search_path(const Plan *plan, const struct entr
 {
     g_autofree char *parent = path_parent(entry->path);
     g_autofree char *origin = g_strconcat("/", parent, NULL);
-    g_autoptr(GPtrArray) directories = search_path_from(entry, origin);
+    g_autoptr(GPtrArray) directories = binary_search_path(entry->binary, origin);
     EACH (const char, directory, directories) {
         g_autofree char *path = path_join(directory + 1, name);
         struct entry *found = plan_find(plan, path);
@@ -96,7 +82,7 @@ static char *find_source(const struct closure *closure, const struct entry *entr
     g_autoptr(GPtrArray) origins = entry_origins(entry);
     EACH (const char, real, origins) {
         g_autofree char *origin = path_parent(real);
-        g_ptr_array_extend_and_steal(directories, search_path_from(entry, origin));
+        g_ptr_array_extend_and_steal(directories, binary_search_path(entry->binary, origin));
     }
     EACH (const struct install, install, entry->component->installs)
         EACH_STRING (place, LIST("lib", "lib64"))

@@ -44,9 +44,7 @@ static GPtrArray *compiler_command(const struct kernel *kernel, const char *cons
     GPtrArray *argv = strings_new();
     strings_add(argv, kernel->toolkit->compiler);
     EACH_STRING (target, targets)
-        EACH (const char, template, kernel->proof->target_flags)
-            g_ptr_array_add(
-                argv, text_fill(template, LIST("target", target, "number", target + strcspn(target, G_CSET_DIGITS))));
+        trial_add_target_flags(kernel->trial, argv, target);
     strings_add_all(argv, strings_vector(flags));
     return argv;
 }

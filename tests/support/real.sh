@@ -20,10 +20,11 @@ shared_tree() {
     echo "$base"
 }
 
-# cuda_install DIR: the shared tree's toolkit as a flat install, whose files have one name each and may be replaced.
+# cuda_install DIR [TREE]: a shared tree's toolkit as a flat install, whose files have one name each and may be replaced.
 cuda_install() {
-    clone "$(shared_tree cuda)/cuda" "$1"
-    rm -r "$1"/{lib64,targets}
+    clone "$(shared_tree "${2:-cuda}")/cuda" "$1"
+    rm -rf "$1"/{lib64,targets,nvvm/lib64} "$1"/{include,lib}/*nccl*
+    cp --remove-destination "$CUDA/bin/nvcc.profile" "$1/bin"
 }
 
 # quick_cuda DIR: the toolkit less CUB, which makes a smoke test take a third of the time.

@@ -22,7 +22,7 @@ cache=--remote_cache=http://127.0.0.1:$port
 
 tree=$(shared_tree nccl)
 mkdir -p there/deeper
-clone "$tree/cuda" there/cuda-13
+cuda_install there/cuda-13 nccl
 clone "$tree/nccl" there/nccl
 stanza() { gpuroot build -q --no-smoke --cuda there/cuda-13 --nccl there/nccl --json -o "$1" | jq -er .stanza; }
 stanza second.tar.zst >second.stanza

@@ -4,8 +4,8 @@
 
 need_cuda
 tree=$(shared_tree cuda)
-cp -rL "$tree/cuda" flat
-rm -r flat/lib64
+cuda_install linked
+cp -rL linked flat
 cp -r "$CUDA/dist-info" flat 2>/dev/null || cp "$CUDA/EULA.txt" flat
 find flat -exec touch -d 2011-01-01 {} +
 [ "$(id -u)" != 0 ] || chown -R 1234:99 flat

@@ -8,4 +8,4 @@ mkdir p
 tar -xf cuda.tar -C p
 echo '#include <nccl.h>' | cat - "$REPOSITORY/examples/cmake/count.cu" >a.cu
 bwrap --dev-bind / / --tmpfs "$(realpath "$CUDA")" p/bin/nvcc -arch=sm_80 a.cu -Lp/lib -lnccl -o a
-echo p/* p/share/licenses/* | is 'p/bin p/include p/lib p/lib64 p/nvvm p/share p/share/licenses/cuda p/share/licenses/nccl'
+echo p/* p/share/licenses/* | is 'p/bin p/include p/lib p/lib64 p/nvvm p/share p/targets p/share/licenses/cuda p/share/licenses/nccl'

@@ -4,7 +4,7 @@
 
 lay_out <<'END'
 file p/a
-program wrap/killed case $1 in -print-prog-name=lto1) kill -KILL $$ ;; esac; exec g++ "$@"
+program wrap/killed case $1 in -print-prog-name=readelf) kill -KILL $$ ;; esac; exec g++ "$@"
 END
 gpuroot build -q --add p=p --no-smoke -o a.tar.zst --dir tree
 id=$(gpuroot verify a.tar.zst --json | jq -er .id)

@@ -16,5 +16,5 @@ listing a.tar.zst | lacks nccl_old
 
 pack -q --cuda c -o b.tar.zst
 exits 1 gpuroot diff b.tar.zst a.tar.zst
-says 'nccl 2.18.1 -> 2.21.1: 1 changed, 0 added, 1 removed' 'removed nccl/include/nccl_old.h'
+says 'nccl 2.18.1 -> 2.21.1: 3 changed, 0 added, 3 removed' 'removed '{nccl,cuda}/include/nccl_old.h
 gpuroot diff a.tar.zst a.tar.zst | is 'the same: both have one ID'

@@ -6,12 +6,13 @@ lay_out <<'END'
 cuda store/a-cuda
 file store/a-cuda/bin/nvcc.profile INCLUDES += "-I/nix/store/b-cudart/include"
 file store/a-cuda/lib/pkgconfig/cudart.pc cudaroot=/nix/store/b-cudart
+file store/a-cuda/lib/cmake/cub/cub.cmake set(CUB /nix/store/d-cub)
 END
 echo 'int main(){}' | gcc -xc - -Wl,--dynamic-linker=/nix/store/c-glibc/lib/ld.so -o store/a-cuda/bin/ptxas
 farm store/a-cuda merged
 ok pack --cuda merged --dir t
-says 'nvcc.profile: it names absolute paths' 'cudart.pc names /nix/store/b-cudart' \
+says 'nvcc.profile: it names absolute paths' 'cub.cmake names /nix/store/d-cub' \
     'needs /nix/store/c-glibc/lib/ld.so, which is not packed'
-lacks nix <t/cuda/bin/nvcc.profile
+cat t/cuda/{bin/nvcc.profile,lib/pkgconfig/cudart.pc} | lacks nix
 id=$(id_of --cuda store/a-cuda)
 id_of --cuda merged | is "$id"

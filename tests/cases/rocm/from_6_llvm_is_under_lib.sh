@@ -15,7 +15,18 @@ link r/amdgcn -> $resource/lib/amdgcn
 link r/bin/amdclang++ -> ../lib/llvm/bin/amdclang++
 link r/bin/amdclang -> lib/llvm/bin/amdclang
 END
-echo 'int main(){}' | gcc -xc - -o r/bin/hipcc
+gcc -xc - -o r/bin/hipcc <<'END'
+#include <libgen.h>
+#include <stdio.h>
+#include <unistd.h>
+int main(int argc, char **argv)
+{
+    char self[4096] = "", clang[4200];
+    readlink("/proc/self/exe", self, sizeof self - 1);
+    sprintf(argv[0] = clang, "%s/../lib/llvm/bin/clang++", dirname(self));
+    return execv(clang, argv);
+}
+END
 stand_in_rccl r/include/rccl/rccl.h r/lib
 
 ok gpuroot build --rocm r --arch gfx906 --dir tree

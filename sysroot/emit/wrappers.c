@@ -171,7 +171,8 @@ void emit_host_wrappers(Plan *plan, const struct link_paths *paths)
 static bool add_recipes_wrapper(Plan *plan, struct component *component, const struct wrapper *wrapper,
                                 struct error *err)
 {
-    const struct entry *program = plan_find_in(plan, component, wrapper->program);
+    g_autofree char *place = component_place(component, wrapper->program);
+    const struct entry *program = plan_find_in(plan, component, place);
     if (!program)
         return true;
     g_autoptr(GPtrArray) variables = wrapper_variables(plan, program->path, "");

@@ -70,6 +70,11 @@ char *component_title(const struct component *component)
     return g_strchomp(g_strdup_printf("%s %s", component->name, component->version));
 }
 
+char *component_place(const struct component *component, const char *template)
+{
+    return variables_fill(component->variables, template);
+}
+
 char *component_fill(const struct component *component, const char *key, const char *template, const GPtrArray *more,
                      struct error *err)
 {

@@ -104,6 +104,8 @@ char *component_title(const struct component *component);
  * filled in. One that is not set is an error. */
 char *component_fill(const struct component *component, const char *key, const char *template, const GPtrArray *more,
                      struct error *err);
+/* A place of its recipe, with those of its variables filled in that are set. */
+char *component_place(const struct component *component, const char *template);
 /* The directory of its first install. */
 const char *component_home(const struct component *component);
 /* Of the `places` inside the component, the directories that hold a file, as paths in the tree. */

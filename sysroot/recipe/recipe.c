@@ -12,8 +12,14 @@ static void *parse_detour(const struct reader *reader, json_t *object)
 
 static void *parse_reading(const struct reader *reader, json_t *object)
 {
-    struct reading reading = {read_text(reader, object, "name", OPTIONAL), read_text(reader, object, "file", REQUIRED),
-                              read_regex(reader, object, "pattern", REQUIRED), read_flag(reader, object, "optional")};
+    struct reading reading = {
+        .name = read_text(reader, object, "name", OPTIONAL),
+        .file = read_text(reader, object, "file", REQUIRED),
+        .pattern = read_regex(reader, object, "pattern", REQUIRED),
+        .otherwise = read_text(reader, object, "default", OPTIONAL),
+        .of_path = read_flag(reader, object, "of_path"),
+        .optional = read_flag(reader, object, "optional"),
+    };
     return reader_keep(reader, &reading, sizeof reading);
 }
 
@@ -126,7 +132,8 @@ static void parse_finding(const struct reader *reader, json_t *top, Recipe *reci
     recipe->inner_directories = read_patterns(reader, top, "inner_directories");
     recipe->redirects = read_items(reader, top, "redirect", "when unless to", parse_detour);
     recipe->siblings = read_items(reader, top, "merge", "when unless to", parse_detour);
-    recipe->variables = read_items(reader, top, "variables", "name file pattern optional", parse_reading);
+    recipe->variables =
+        read_items(reader, top, "variables", "name file pattern default of_path optional", parse_reading);
     EACH (const struct reading, variable, recipe->variables)
         check_name(reader, variable->name ? variable->name : "");
 }

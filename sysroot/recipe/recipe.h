@@ -16,7 +16,9 @@ struct detour {
 /* A value read out of a file. */
 struct reading {
     const char *name, *file, *pattern;
-    bool optional; /* many installs have none, and then the rules that name it take nothing */
+    const char *otherwise; /* its value where no install gives one */
+    bool of_path;          /* the pattern is for the file's real path, not for its content */
+    bool optional;         /* many installs have none, and then the rules that name it take nothing */
 };
 
 /* When two rules give different bytes for one path, the higher rank wins. */

@@ -48,7 +48,8 @@ static void add_library_names(Plan *plan, const struct component *component)
 
 static bool is_due(Plan *plan, const struct component *component, const struct generated *file)
 {
-    if (file->only_if && !plan_find_in(plan, component, file->only_if))
+    g_autofree char *condition = file->only_if ? component_place(component, file->only_if) : NULL;
+    if (condition && !plan_find_in(plan, component, condition))
         return false;
     const struct entry *present = plan_find_in(plan, component, file->path);
     if (!present)

@@ -22,7 +22,8 @@ static bool check_required(Plan *plan, const struct component *component, struct
 {
     const Recipe *recipe = component->recipe;
     const char *root = component_home(component);
-    EACH (const char, place, recipe->require) {
+    EACH (const char, template, recipe->require) {
+        g_autofree char *place = component_place(component, template);
         if (!is_missing(plan, component, place))
             continue;
         g_autofree char *path = path_join(root, place);
@@ -30,10 +31,12 @@ static bool check_required(Plan *plan, const struct component *component, struct
         return fail(err, path, "%s in %s has no %s%s%s", component->name, root, place, why ? "; " : "", why ? why : "")
             || hint(err, "%s", recipe->missing_hint);
     }
-    EACH (const char, place, recipe->expect)
+    EACH (const char, template, recipe->expect) {
+        g_autofree char *place = component_place(component, template);
         if (is_missing(plan, component, place))
             plan_warn(plan, "%s in %s has no %s, which its compiler needs; %s", component->name, root, place,
                       recipe->missing_hint);
+    }
     return true;
 }
 

@@ -256,33 +256,6 @@ static bool gather_install(struct taking taking, struct error *err)
     return true;
 }
 
-static char *read_variable(Root *root, const struct install *install, const struct reading *variable)
-{
-    g_autoptr(GPtrArray) files = root_glob(root, install->directory, variable->file);
-    EACH (const char, file, files) {
-        g_autoptr(GBytes) bytes = root_peek_bytes(root, file, 16 * MIB);
-        if (!bytes)
-            continue;
-        /* The file may be a program, so NULs are read past. */
-        g_autofree char *text = g_utf8_make_valid(g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes));
-        char *value = text_find(text, variable->pattern);
-        if (value)
-            return value;
-    }
-    return NULL;
-}
-
-static void read_variables(Root *root, struct component *component, const struct install *install)
-{
-    EACH (const struct reading, variable, component->recipe->variables) {
-        if (variables_get(component->variables, variable->name))
-            continue;
-        g_autofree char *value = read_variable(root, install, variable);
-        if (value)
-            variables_set(component->variables, variable->name, value);
-    }
-}
-
 /* The first of the places that its recipe requires which the guest has under no name; or NULL. */
 static const char *first_lack(const Plan *plan, const struct component *guest)
 {
@@ -318,12 +291,7 @@ bool gather_component(Plan *plan, struct component *component, struct error *err
         if (same(recipe->inside, component->name))
             g_ptr_array_add(guests, recipe);
 
-    const char *marker = component->recipe->system_headers;
-    EACH (const struct install, install, component->installs) {
-        read_variables(plan->root, component, install);
-        component->system_headers |= marker && root_has_match(plan->root, install->directory, marker);
-    }
-    variables_set(component->variables, "include_option", component->system_headers ? "-isystem" : "-I");
+    readings_take(plan->root, component);
 
     uint32_t total = 0;
     EACH (const struct install, install, component->installs) {

@@ -159,9 +159,10 @@ void links_add_to_toolkit(Plan *plan, const struct component *component)
 void links_add_aliases(Plan *plan, struct component *component)
 {
     EACH (const struct alias, alias, component->recipe->aliases) {
-        g_autofree char *from = path_join(component->directory, alias->from);
+        g_autofree char *place = component_place(component, alias->from);
+        g_autofree char *from = path_join(component->directory, place);
         g_autofree char *to = path_join(component->directory, alias->to);
         add_alias(plan, from, to, alias,
-                  plan_reason(plan, "recipe %s: alias %s as %s", component->name, alias->from, alias->to));
+                  plan_reason(plan, "recipe %s: alias %s as %s", component->name, place, alias->to));
     }
 }

@@ -7,6 +7,7 @@
 bool choose_components(Plan *plan, const struct request *request, struct error *err);
 
 /* gather.c: what the recipe takes from the component's installs, and the components found inside them. */
+void readings_take(Root *root, struct component *component);
 bool gather_component(Plan *plan, struct component *component, struct error *err);
 
 /* version.c */

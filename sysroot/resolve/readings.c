@@ -1,0 +1,41 @@
+/* Gives a component's variables their values, from the first of its installs that has each. */
+#include "base/text.h"
+#include "resolve/steps.h"
+
+static char *subject_of(Root *root, const char *file, const struct reading *variable)
+{
+    if (variable->of_path)
+        return root_real(root, file);
+    g_autoptr(GBytes) bytes = root_peek_bytes(root, file, 16 * MIB);
+    /* The file may be a program, so NULs are read past. */
+    return bytes ? g_utf8_make_valid(g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes)) : NULL;
+}
+
+static char *read_variable(Root *root, const struct component *component, const struct reading *variable)
+{
+    EACH (const struct install, install, component->installs) {
+        g_autoptr(GPtrArray) files = root_glob(root, install->directory, variable->file);
+        EACH (const char, file, files) {
+            g_autofree char *subject = subject_of(root, file, variable);
+            char *value = subject ? text_find(subject, variable->pattern) : NULL;
+            if (value)
+                return value;
+        }
+    }
+    return g_strdup(variable->otherwise);
+}
+
+void readings_take(Root *root, struct component *component)
+{
+    EACH (const struct reading, variable, component->recipe->variables) {
+        if (variables_get(component->variables, variable->name))
+            continue;
+        g_autofree char *value = read_variable(root, component, variable);
+        if (value)
+            variables_set(component->variables, variable->name, value);
+    }
+    const char *marker = component->recipe->system_headers;
+    EACH (const struct install, install, component->installs)
+        component->system_headers |= marker && root_has_match(root, install->directory, marker);
+    variables_set(component->variables, "include_option", component->system_headers ? "-isystem" : "-I");
+}

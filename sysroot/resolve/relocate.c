@@ -146,7 +146,8 @@ static void apply_edits(Plan *plan, struct entry *entry)
         if (!text || strlen(text) != entry_size(entry))
             continue;
         g_autoptr(GRegex) regex = g_regex_new(edit->pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
-        g_autofree char *edited = g_regex_replace_literal(regex, text, -1, 0, edit->with, 0, NULL);
+        g_autofree char *with = variables_fill(entry->component->variables, edit->with);
+        g_autofree char *edited = g_regex_replace_literal(regex, text, -1, 0, with, 0, NULL);
         derive(plan, entry, text, edited, "edited as the recipe says");
     }
 }

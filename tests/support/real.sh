@@ -38,7 +38,7 @@ opt_rocm() {
     local tree
     tree=$(shared_tree rocm)
     mkdir -p "$1"
-    cp -a "$tree"/rocm/{llvm,amdgcn,include} "$1"
+    cp -a "$tree"/rocm/{lib/llvm,amdgcn,include} "$1"
     mkdir -p "$1"/{lib,bin,.info}
     cp -a /usr/lib/*/lib{amdhip64,amd_comgr,hsa-runtime64,hsakmt}.so* "$1/lib"
     rm -r "$1"/include/roc*

@@ -50,5 +50,5 @@ if [ -n "$inputs" ] && [ -z "$link" ]; then
     set -- "$@" --hip-link -L"$rocm/lib" -lamdhip64 ${HIPCC_LINK_FLAGS_APPEND:-}
 fi
 # shellcheck disable=SC2086
-exec "$rocm/llvm/bin/clang++" -Qunused-arguments --rocm-path="$rocm" -isystem "$rocm/include" -D__HIP_PLATFORM_AMD__ \
+exec "$rocm/@llvm_home@/bin/clang++" -Qunused-arguments --rocm-path="$rocm" -isystem "$rocm/include" -D__HIP_PLATFORM_AMD__ \
     $optimise "$@" ${HIPCC_COMPILE_FLAGS_APPEND:-}

@@ -8,7 +8,7 @@ flags=" -D__HIP_PLATFORM_HCC__= -D__HIP_PLATFORM_AMD__= -I$rocm/include"
 for option; do
     case $option in
     -p | --path | -R | --rocmpath) printf %s "$rocm" ;;
-    -l | --hipclangpath) printf %s "$rocm/llvm/bin" ;;
+    -l | --hipclangpath) printf %s "$rocm/@llvm_home@/bin" ;;
     -C | --cpp_config) printf %s "$flags" ;;
     -c | --compiler) printf clang ;;
     -P | --platform) printf amd ;;

@@ -3,13 +3,15 @@
 rocm=${0%/*}/..
 rocm=${rocm%/bin/..}
 
-link='' inputs='' language='' chosen='' previous='' targets='' optimise=-O3
+link='' inputs='' language='' chosen='' previous='' targets='' hip='' optimise=-O3
+inline='-mllvm -amdgpu-early-inline-all=true -mllvm -amdgpu-function-calls=false'
 for argument; do
     shift
     case $previous in
     -o | -x | -MF | -MT | -MQ | -include | -I | -isystem | -iquote | -L | -Xlinker | -Xclang | -mllvm) kind=value ;;
     *) kind=$argument ;;
     esac
+    [ "$previous$argument" != -xhip ] || hip=yes
     previous=$argument
     case $kind in
     value) ;;
@@ -20,13 +22,20 @@ for argument; do
         targets=${targets:+$targets,}${argument#*=}
         continue
         ;;
+    --hipcc-func-supp)
+        inline=''
+        continue
+        ;;
+    --hipcc-no-func-supp) continue ;;
+    -xhip) language=given hip=yes ;;
     -x*) language=given ;;
+    -O0) optimise='' inline='' ;;
     -O*) optimise='' ;;
     -*) ;;
     *.cc | *.cpp | *.cxx | *.C | *.cu | *.hip | *.c)
         inputs=yes
         if [ -z "$language" ]; then
-            case $argument in *.c) chosen=c ;; *) chosen=hip ;; esac
+            case $argument in *.c) chosen=c ;; *) chosen=hip hip=yes ;; esac
             set -- "$@" -x "$chosen"
         fi
         ;;
@@ -39,16 +48,41 @@ for argument; do
     set -- "$@" "$argument"
 done
 
+# The enumerator is Python, which a sandbox lacks, so the list that it would read first is read here.
+list_targets() {
+    list=${ROCM_TARGET_LST:-$rocm/bin/target.lst}
+    if [ -f "$list" ]; then
+        while read -r line || [ -n "$line" ]; do
+            printf '%s\n' "${line%%[!0-9A-Za-z]*}"
+        done <"$list"
+    else
+        "$rocm/bin/rocm_agent_enumerator" -t GPU 2>/dev/null
+    fi
+}
+
 set -f
-IFS=,
-for target in ${targets:-${HCC_AMDGPU_TARGET:-}}; do
-    set -- "--offload-arch=$target" "$@"
+IFS=',
+'
+targets=${targets:-${HCC_AMDGPU_TARGET:-}}
+if [ -z "$targets" ] && [ -n "$inputs" ]; then
+    for target in $(list_targets); do
+        case $target in gfx000) ;; gfx*) targets=$targets,$target ;; esac
+    done
+fi
+for target in $targets; do
+    case $target in '' | gfx000) ;; *) set -- "--offload-arch=$target" "$@" ;; esac
 done
 unset IFS
+if [ -z "$hip" ]; then
+    inline=''
+elif [ -z "$targets" ]; then
+    echo 'hipcc: warning: no GPU was named or found, so this is built for the old one that clang assumes;' \
+        'pass --offload-arch, or set HCC_AMDGPU_TARGET' >&2
+fi
 # shellcheck disable=SC2086 # these variables hold lists of flags
 if [ -n "$inputs" ] && [ -z "$link" ]; then
     set -- "$@" --hip-link -L"$rocm/lib" -lamdhip64 ${HIPCC_LINK_FLAGS_APPEND:-}
 fi
 # shellcheck disable=SC2086
 exec "$rocm/@llvm_home@/bin/clang++" -Qunused-arguments --rocm-path="$rocm" -isystem "$rocm/include" -D__HIP_PLATFORM_AMD__ \
-    $optimise "$@" ${HIPCC_COMPILE_FLAGS_APPEND:-}
+    $optimise $inline "$@" ${HIPCC_COMPILE_FLAGS_APPEND:-}

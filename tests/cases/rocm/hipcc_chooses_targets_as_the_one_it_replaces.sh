@@ -4,7 +4,7 @@
 
 need_rocm
 tree=$(shared_tree rocm)
-echo '__attribute__((global)) void f() {}' >k.cc
+printf '#include <hip/hip_runtime.h>\n__global__ void f() {}\n' >k.cc
 targets_of() { "$@" -### -c k.cc 2>&1 | grep -oP '"-target-cpu" "\Kgfx\w+' | sort -u | xargs; }
 both_choose() {
     local expected=$1

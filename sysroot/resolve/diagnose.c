@@ -28,6 +28,13 @@ static bool check_required(Plan *plan, const struct component *component, struct
             continue;
         g_autofree char *path = path_join(root, place);
         const char *why = why_left_out(plan, place);
+        g_autofree char *stray = why ? NULL : stray_find(plan->root, component, place);
+        if (stray)
+            return fail(err, stray, "%s in %s has no %s; there is %s, where no rule looks for it", component->name,
+                        root, place, stray)
+                || hint(err,
+                        "merge the install that it belongs to by naming that too, or give a copy of the recipe a "
+                        "\"take\" rule for it (--recipe)");
         return fail(err, path, "%s in %s has no %s%s%s", component->name, root, place, why ? "; " : "", why ? why : "")
             || hint(err, "%s", recipe->missing_hint);
     }

@@ -6,8 +6,10 @@
 /* choose.c: the components and their installs, as given or as discovered, with all their files. */
 bool choose_components(Plan *plan, const struct request *request, struct error *err);
 
-/* gather.c: what the recipe takes from the component's installs, and the components found inside them. */
+/* readings.c */
 void readings_take(Root *root, struct component *component);
+
+/* gather.c: what the recipe takes from the component's installs, and the components found inside them. */
 bool gather_component(Plan *plan, struct component *component, struct error *err);
 
 /* version.c */
@@ -22,6 +24,9 @@ bool select_files(Plan *plan, const struct request *request, struct error *err);
 
 /* relocate.c: the recipe's edits, and the absolute paths of .pc and CMake files. */
 void relocate_component(Plan *plan, const struct component *component);
+
+/* stray.c: a file of the component's installs that could be the one for `place`; or NULL. */
+char *stray_find(Root *root, const struct component *component, const char *place);
 
 /* diagnose.c */
 bool diagnose_component(Plan *plan, const struct component *component, struct error *err);

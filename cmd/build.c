@@ -104,10 +104,24 @@ static void show_plan(const struct call *call, const Plan *plan)
     }
 }
 
+static void show_omitted(const struct call *call, const Plan *plan)
+{
+    json_t *omitted = json_array();
+    result_set(call, "left_out", omitted);
+    g_autoptr(GPtrArray) paths = string_set_sorted(plan->omitted);
+    EACH (const char, path, paths) {
+        const char *rule = g_hash_table_lookup(plan->omitted, path);
+        json_array_append_new(omitted, json_pack("{s:o, s:o}", "source", json_text(path), "rule", json_text(rule)));
+        if (option_flag(call, "verbose"))
+            say("left out %s  (%s)", path, rule);
+    }
+}
+
 static bool dry_run(struct call *call, Plan *plan, const struct trust *trust, struct error *err)
 {
     if (option_flag(call, "why"))
         return explain(call, plan, option_text(call, "why"), err);
+    show_omitted(call, plan);
     show_plan(call, plan);
     if (!trust->expect)
         return true;

@@ -86,12 +86,17 @@ static bool pattern_matches(const char *pattern, const char *path)
     return true;
 }
 
-bool patterns_match(const GPtrArray *patterns, const char *path)
+const char *patterns_first(const GPtrArray *patterns, const char *path)
 {
     EACH (const char, pattern, patterns)
         if (pattern_matches(pattern, path))
-            return true;
-    return false;
+            return pattern;
+    return NULL;
+}
+
+bool patterns_match(const GPtrArray *patterns, const char *path)
+{
+    return patterns_first(patterns, path) != NULL;
 }
 
 bool patterns_reach(const GPtrArray *patterns, const char *directory)

@@ -19,6 +19,8 @@ const char *path_objection(const char *path);
 /* Shell patterns, matched component by component. One that matches a directory matches all that is in it, and one
  * that starts with two stars and a slash matches at any depth. */
 bool patterns_match(const GPtrArray *patterns, const char *path);
+/* The first of them that matches, or NULL. */
+const char *patterns_first(const GPtrArray *patterns, const char *path);
 /* Whether something below `directory` could match. */
 bool patterns_reach(const GPtrArray *patterns, const char *directory);
 /* The one for a directory, and the other for a file. */

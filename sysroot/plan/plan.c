@@ -28,6 +28,7 @@ Plan *plan_new(const char *directory, struct error *err)
     plan->recipes = catalog_new(plan->platform);
     plan->warnings = warnings_new();
     plan->notes = strings_new();
+    plan->omitted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     plan->taken_whole = strings_new();
     plan->binaries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)binary_free);
     plan->reasons = g_string_chunk_new(4096);
@@ -42,6 +43,7 @@ void plan_free(Plan *plan)
     g_ptr_array_unref(plan->recipes);
     warnings_free(plan->warnings);
     g_ptr_array_unref(plan->notes);
+    g_hash_table_unref(plan->omitted);
     g_ptr_array_unref(plan->taken_whole);
     g_hash_table_unref(plan->binaries);
     root_close(plan->root);

@@ -73,6 +73,7 @@ typedef struct plan {
 
     Warnings *warnings;
     GPtrArray *notes;       /* what was chosen without being asked for */
+    GHashTable *omitted;    /* path in an install -> the rule that leaves it out */
     GPtrArray *taken_whole; /* directories of this machine in which a new file would be packed too */
     uint32_t visited;       /* names seen while walking, against the limit */
     GHashTable *binaries;   /* by real path */

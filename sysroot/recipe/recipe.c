@@ -144,6 +144,8 @@ static void parse_contents(const struct reader *reader, json_t *top, Recipe *rec
     recipe->names = read_patterns(reader, top, "names");
     recipe->leave = read_patterns(reader, top, "leave");
     recipe->leave_script = read_regex(reader, top, "leave_script", OPTIONAL);
+    recipe->takes_the_rest = read_flag(reader, top, "take_rest");
+    recipe->resembles = read_regex(reader, top, "resembles", OPTIONAL);
     recipe->arch_data = read_patterns(reader, top, "arch_data");
     recipe->aliases = read_items(reader, top, "aliases", "from to names leave", parse_alias);
     recipe->generated =
@@ -233,7 +235,7 @@ Recipe *recipe_parse(json_t *document, const char *origin, const struct platform
     reader_check_keys(
         &reader, top, "a recipe",
         "$schema name directory inside discover markers inner_directories redirect merge variables take names "
-        "leave leave_script arch_data aliases generate wrappers libraries licenses root_licenses "
+        "leave leave_script take_rest resembles arch_data aliases generate wrappers libraries licenses root_licenses "
         "include_directories library_directories defines exports require expect missing_hint version agree "
         "host_check system_headers edit run_time toolkit smoke");
     parse_names(&reader, top, recipe);

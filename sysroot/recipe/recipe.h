@@ -22,7 +22,7 @@ struct reading {
 };
 
 /* When two rules give different bytes for one path, the higher rank wins. */
-enum rank { RANK_FALLBACK = -1, RANK_USUAL = 0, RANK_PREFERRED = 1 };
+enum rank { RANK_REST = -2, RANK_FALLBACK = -1, RANK_USUAL = 0, RANK_PREFERRED = 1 };
 
 /* Maps a file or directory of the install to a place in the component's directory. */
 struct take {
@@ -80,6 +80,8 @@ typedef struct recipe {
     GPtrArray *environment, *programs, *prefixes; /* discovery */
     GPtrArray *markers, *inner_directories, *redirects, *siblings, *variables;
     GPtrArray *takes, *names, *leave, *require, *expect, *arch_data;
+    bool takes_the_rest;      /* of an install of its own: whatever no rule takes or leaves */
+    const char *resembles;    /* a place in a shared prefix that matches is taken, or else warned of */
     const char *leave_script; /* an executable whose first line matches this is left out */
     GPtrArray *versions, *aliases, *generated, *edits, *wrappers, *libraries;
     GPtrArray *licenses, *root_licenses;

@@ -12,6 +12,9 @@ struct taking {
     const struct take *take;
     const char *from, *to; /* relative to the install, and to the component's directory */
     const char *reason;
+    GHashTable *started;     /* paths in the install that rules have taken whole */
+    const GRegex *resembles; /* the recipe's; may be NULL */
+    GHashTable *lookalikes;  /* paths that match it, and were passed over */
 };
 
 static const Recipe *guest_for(const struct taking *taking, const char *place)
@@ -38,18 +41,42 @@ static bool takes_all(const struct taking *taking)
     return !taking->shared || taking->take->dedicated;
 }
 
+static char *source_path(const struct taking *taking, const char *relative)
+{
+    g_autofree char *inside = path_join(taking->from, relative);
+    return path_join(taking->install->directory, inside);
+}
+
+static void omit(const struct taking *taking, const char *relative, const char *key, const char *value)
+{
+    if (takes_all(taking))
+        g_hash_table_insert(taking->plan->omitted, source_path(taking, relative),
+                            (char *)plan_reason(taking->plan, "recipe %s: %s %s", taking->component->name, key, value));
+}
+
 static bool wanted(void *data, const char *relative, bool directory)
 {
     const struct taking *taking = data;
     const struct take *take = taking->take;
     if (!*relative && directory)
         return true;
-    g_autofree char *place = path_join(taking->to, relative);
-    if (patterns_match(take->leave, relative) || patterns_match(taking->component->recipe->leave, place))
+    if (take->rank == RANK_REST && g_hash_table_contains(taking->started, relative))
         return false;
+    g_autofree char *place = path_join(taking->to, relative);
+    const char *rule = patterns_first(take->leave, relative);
+    if (!rule)
+        rule = patterns_first(taking->component->recipe->leave, place);
+    if (rule) {
+        omit(taking, relative, "leave", rule);
+        return false;
+    }
     if (take->names->len)
         return patterns_admit(take->names, relative, directory);
-    return takes_all(taking) || is_named(taking, place, directory);
+    if (takes_all(taking) || is_named(taking, place, directory))
+        return true;
+    if (taking->resembles && g_regex_match(taking->resembles, place, 0, NULL))
+        g_hash_table_add(taking->lookalikes, source_path(taking, relative));
+    return false;
 }
 
 /* The host's compiler linked into the toolkit's bin/, say: a link into /usr that the recipe knows nothing of. */
@@ -109,8 +136,11 @@ static bool visit(void *data, const char *relative, const struct source *source,
         plan_warn(plan, "left out %s: it would hide its directory from the archive's Bazel targets", source->path);
         return true;
     }
-    if (source->executable && text_of_matches(plan->root, source, taking->component->recipe->leave_script, 256 * KIB))
+    const char *script = taking->component->recipe->leave_script;
+    if (source->executable && text_of_matches(plan->root, source, script, 256 * KIB)) {
+        omit(taking, relative, "leave_script", script);
         return true;
+    }
 
     ++*taking->taken;
     struct component *owner = owner_of(taking, place, source);
@@ -156,6 +186,9 @@ static bool take_from(struct taking taking, const char *start, GHashTable *walke
     taking.to = to;
     taking.reason = plan_reason(plan, "recipe %s: take %s to %s", taking.component->name,
                                 *taking.from ? taking.from : ".", *taking.to ? taking.to : ".");
+
+    if (!taking.take->names->len)
+        g_hash_table_add(taking.started, g_strdup(taking.from));
 
     g_autofree char *real = root_real(plan->root, start);
     if (real) {
@@ -244,8 +277,19 @@ static bool gather_packages(struct taking taking, struct error *err)
     return true;
 }
 
+static bool take_the_rest(struct taking taking, struct error *err)
+{
+    g_autoptr(GPtrArray) none = strings_new();
+    g_autoptr(GHashTable) walked = string_set_new();
+    taking.take = &(const struct take){.names = none, .leave = none, .rank = RANK_REST};
+    return take_from(taking, taking.install->directory, walked, err);
+}
+
 static bool gather_install(struct taking taking, struct error *err)
 {
+    g_autoptr(GHashTable) started = string_set_new();
+    const uint32_t before = *taking.taken;
+    taking.started = started;
     if (taking.install->packages->len)
         return gather_packages(taking, err);
     EACH (const struct take, take, taking.component->recipe->takes) {
@@ -253,7 +297,10 @@ static bool gather_install(struct taking taking, struct error *err)
         if (!apply(&taking, err))
             return false;
     }
-    return true;
+    /* A directory in which no rule found anything is no install. */
+    if (!taking.component->recipe->takes_the_rest || taking.shared || *taking.taken == before)
+        return true;
+    return take_the_rest(taking, err);
 }
 
 /* The first of the places that its recipe requires which the guest has under no name; or NULL. */
@@ -293,14 +340,20 @@ bool gather_component(Plan *plan, struct component *component, struct error *err
 
     readings_take(plan->root, component);
 
+    const char *pattern = component->recipe->resembles;
+    g_autoptr(GRegex) resembles = pattern ? g_regex_new(pattern, G_REGEX_RAW, 0, NULL) : NULL;
+    g_autoptr(GHashTable) lookalikes = string_set_new();
     uint32_t total = 0;
     EACH (const struct install, install, component->installs) {
         uint32_t before = total;
-        if (!gather_install((struct taking){plan, component, guests, &total, install, .shared = install->shared}, err))
+        if (!gather_install((struct taking){plan, component, guests, &total, install, .shared = install->shared,
+                                            .resembles = resembles, .lookalikes = lookalikes},
+                            err))
             return false;
         if (total == before)
             plan_warn(plan, "found nothing of %s in %s", component->name, install->directory);
     }
+    omissions_settle(plan, component, lookalikes);
     drop_partial_guests(plan);
 
     const char *home = component_home(component);

@@ -12,6 +12,9 @@ void readings_take(Root *root, struct component *component);
 /* gather.c: what the recipe takes from the component's installs, and the components found inside them. */
 bool gather_component(Plan *plan, struct component *component, struct error *err);
 
+/* omissions.c: forgets those that were taken after all, and warns of `lookalikes`, a set of paths. */
+void omissions_settle(Plan *plan, const struct component *component, GHashTable *lookalikes);
+
 /* version.c */
 void version_read(const Plan *plan, struct component *component);
 bool version_check_agreement(const Plan *plan, const struct component *component, struct error *err);

@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# A vendor's own prefix is packed but for named rules; a shared one warns.
+. "${0%/*}/../../support/case.sh"
+
+lay_out <<'END'
+cuda c
+file c/gds/tools/gdscheck a
+file c/src/fortran.c b
+file c/nsight-systems/big c
+file c/extras/demo_suite/nbody d
+file c/extras/CUPTI/include/cupti.h e
+file c/notes one
+file more/include/more.h
+file more/notes two
+END
+ok pack --cuda c --cuda more --dry-run -v
+says 'cuda/gds/tools/gdscheck  <-' 'cuda/src/fortran.c  <-' 'they differ, and would both be cuda/notes'
+printed | grep '^left out' | is "left out $PWD/c/extras/demo_suite  (recipe cuda: leave extras/demo_suite)" \
+    "left out $PWD/c/nsight-systems  (recipe cuda: leave nsight*)"
+pack --cuda c --dry-run --json | jq -r '.left_out[].rule' | has 'leave nsight*'
+
+lay_out <<'END'
+cuda shared
+file shared/include/stdio.h
+file shared/include/cutensor.h
+library shared/lib/libcutensor.so.2 libcutensor.so.2
+library shared/lib/libcurl.so.4 libcurl.so.4
+END
+ok pack --cuda shared --dry-run
+said | grep 'look like part of cuda' >warning
+has include/cutensor.h lib/libcutensor.so.2 <warning
+lacks 'curl|cudart' <warning

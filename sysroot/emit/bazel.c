@@ -296,7 +296,7 @@ static void add_component(struct repository *repository, const struct component 
     repository->subject = plan_reason(repository->plan, "the component %s", component->name);
     add_filegroup(repository, component->name, "_files", files);
 
-    EACH (const struct library, library, component->recipe->libraries) {
+    EACH (const struct library, library, component->libraries) {
         if (!g_hash_table_contains(present, library))
             continue;
         repository->subject = plan_reason(repository->plan, "the library %s of %s", library->name, component->name);

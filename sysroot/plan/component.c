@@ -2,6 +2,26 @@
 
 #include "recipe/catalog.h"
 
+static void unlisted_free(void *data)
+{
+    struct library *library = data;
+    g_ptr_array_unref(library->files);
+    g_ptr_array_unref(library->needs);
+    g_ptr_array_unref(library->wants);
+    g_ptr_array_unref(library->link);
+    g_free(library);
+}
+
+struct library *component_add_library(struct component *component, const char *name)
+{
+    struct library *library = g_new(struct library, 1);
+    *library = (struct library){
+        .name = name, .files = strings_new(), .needs = strings_new(), .wants = strings_new(), .link = strings_new()};
+    g_ptr_array_add(component->unlisted, library);
+    g_ptr_array_add(component->libraries, library);
+    return library;
+}
+
 void component_free(struct component *component)
 {
     g_free(component->name);
@@ -10,6 +30,8 @@ void component_free(struct component *component)
     g_ptr_array_unref(component->installs);
     g_ptr_array_unref(component->variables);
     g_ptr_array_unref(component->defines);
+    g_ptr_array_unref(component->libraries);
+    g_ptr_array_unref(component->unlisted);
     g_ptr_array_unref(component->left_out);
     g_free(component);
 }
@@ -36,8 +58,12 @@ struct component *plan_add_component(Plan *plan, const char *name, const Recipe 
         .installs = installs_new(),
         .variables = variables_new(),
         .defines = strings_new(),
+        .libraries = g_ptr_array_new(),
+        .unlisted = g_ptr_array_new_with_free_func(unlisted_free),
         .left_out = strings_new(),
     };
+    if (recipe)
+        g_ptr_array_extend(component->libraries, recipe->libraries, NULL, NULL);
     variables_set(component->variables, "at", "@");
     variables_set(component->variables, "directory", component->directory);
     g_ptr_array_add(plan->components, component);

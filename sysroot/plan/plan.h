@@ -13,6 +13,8 @@ struct component {
     GPtrArray *installs;  /* struct install */
     GPtrArray *variables; /* struct variable */
     GPtrArray *defines;   /* its recipe's, with the variables filled in */
+    GPtrArray *libraries; /* struct library: its recipe's, then the unlisted ones */
+    GPtrArray *unlisted;  /* those, which it owns */
     GPtrArray *left_out;  /* names of the libraries that were not chosen */
     bool system_headers;  /* where it is installed, the compiler finds its headers unasked */
     bool found_inside;    /* came with a toolkit, rather than by an option of its own */
@@ -98,6 +100,8 @@ struct component *plan_add_component(Plan *plan, const char *name, const Recipe 
 void plan_remove_component(Plan *plan, struct component *component);
 /* The toolkit that `guest` lives with: the one that its recipe names, or a renamed copy of that; or NULL. */
 const struct component *plan_toolkit_of(const Plan *plan, const struct component *guest);
+/* A library that its recipe does not list, with empty lists. `name` must outlive it. */
+struct library *component_add_library(struct component *component, const char *name);
 void component_free(struct component *component);
 /* "cuda 13.0" */
 char *component_title(const struct component *component);

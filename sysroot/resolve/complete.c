@@ -96,5 +96,7 @@ bool complete_component(Plan *plan, struct component *component, struct error *e
     g_autoptr(GPtrArray) entries = plan_entries(plan, component);
     EACH (struct entry, entry, entries)
         entry->library = recipe_library_of(component->recipe, entry_place(entry));
+    if (component->recipe->toolkit)
+        unlisted_name(plan, component);
     return fill_defines(component, err);
 }

@@ -32,7 +32,7 @@ static GPtrArray *list_parts(const Plan *plan, bool kept)
 {
     GPtrArray *parts = g_ptr_array_new_with_free_func(part_free);
     EACH (struct component, component, plan->components) {
-        const GPtrArray *libraries = component->recipe->libraries;
+        const GPtrArray *libraries = component->libraries;
         for (guint i = 0; i <= libraries->len; i++) {
             struct part part = {component, i < libraries->len ? libraries->pdata[i] : NULL, g_ptr_array_new(), kept,
                                 false};

@@ -22,6 +22,9 @@ bool version_check_agreement(const Plan *plan, const struct component *component
 /* complete.c: the names and files that an install lacks. */
 bool complete_component(Plan *plan, struct component *component, struct error *err);
 
+/* unlisted.c */
+void unlisted_name(Plan *plan, struct component *component);
+
 /* select.c: --only, --without and --only-arch. */
 bool select_files(Plan *plan, const struct request *request, struct error *err);
 

@@ -154,13 +154,13 @@ static bool discover_toolkit(Plan *plan, struct error *err)
     return true;
 }
 
-/* NCCL and cuDNN that were installed beside a discovered toolkit, not into it. */
-static bool discover_guests(Plan *plan, struct error *err)
+/* NCCL and cuDNN that were installed beside a toolkit, not into it. */
+static bool discover_guests(Plan *plan, enum choice choice, struct error *err)
 {
     EACH (const Recipe, recipe, plan->recipes) {
         if (!recipe->inside || !plan_component(plan, recipe->inside) || plan_component(plan, recipe->name))
             continue;
-        if (!discover(plan, recipe, TAKE_THE_LIKELIEST, err))
+        if (!discover(plan, recipe, choice, err))
             return false;
         struct component *found = plan_component(plan, recipe->name);
         if (found && !gather_component(plan, found, err))
@@ -217,7 +217,7 @@ bool choose_components(Plan *plan, const struct request *request, struct error *
 
     if (!gather_all(plan, err))
         return false;
-    if (discovering && !discover_guests(plan, err))
+    if (!discover_guests(plan, discovering ? TAKE_THE_LIKELIEST : TAKE_NONE, err))
         return false;
     g_ptr_array_sort_with_data(plan->components, compare_components, plan->recipes);
     return true;

@@ -25,3 +25,13 @@ exits 2 pack --cuda c --without nvjitlink
 says 'libcufft.so loads libnvJitLink.so.13'
 exits 2 pack --cuda c --only cublass
 says 'choose from cuda, nvcc, cublas'
+
+# cuFFT opens these two with dlopen.
+lay_out <<'END'
+cuda fft
+library fft/lib/libcufft.so.12 libcufft.so.12
+library fft/lib/libnvJitLink.so.13 libnvJitLink.so.13
+library fft/lib/libnvrtc.so.13 libnvrtc.so.13
+END
+pack -q --cuda fft --only cufft -o fft.tar.zst
+listing fft.tar.zst | has libnvJitLink.so.13 libnvrtc.so.13

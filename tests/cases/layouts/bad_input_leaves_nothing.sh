@@ -15,6 +15,8 @@ printed | jq -r '.error | .message, .path, .hint' | has 'there is no cuda in ' $
 exits 2 pack --cuda c -o plain/below
 says 'plain/below: Not a directory'
 exits 2 pack --cuda c --dir c
+says 'which is being packed'
+exits 2 pack --cuda c --dir .
 says 'not an empty directory'
 exits 2 env -C c/bin gpuroot build --no-host --no-smoke --cuda ..
 says 'c/bin, which is being packed'

@@ -85,7 +85,7 @@ static bool is_declared_need(const struct part *user, const struct part *other)
         return false;
     if (strings_contain(user->library->needs, other->library->name))
         return true;
-    return !other->refused && strings_contain(user->library->wants, other->library->name);
+    return !other->refused && patterns_match(user->library->wants, other->library->name);
 }
 
 static bool keep_needs(Plan *plan, const GPtrArray *parts, const struct part *part, GPtrArray *queue, struct error *err)

@@ -5,6 +5,8 @@
 #define STEM "([A-Za-z][\\w+-]*?)"
 /* What makes a library, and what else belongs to one. */
 #define FOUNDING "^(?|lib/(?:[\\w-]+-linux-gnu/|stubs/)?lib" STEM "(?:_static)?\\.(?:so|a$)|include/" STEM "/)"
+/* TheRock's kernels, in groups that several libraries may share. */
+#define KERNELS "^\\.kpack/([A-Za-z][A-Za-z0-9-]*)"
 #define BELONGING "^(?:include|lib/cmake|lib/pkgconfig|lib|libexec|share)/" STEM "[/.]"
 
 static char *stem_of(const GRegex *regex, const struct entry *entry)
@@ -39,8 +41,7 @@ static struct library *found_library(Plan *plan, struct component *component, co
     if (is_taken(plan, stem))
         name = plan_reason(plan, "%s_%s_lib", component->name, stem);
     struct library *library = component_add_library(component, name);
-    if (component->recipe->toolkit)
-        strings_add(library->needs, component->recipe->toolkit->runtime);
+    strings_add(library->needs, component->recipe->toolkit->runtime);
     return library;
 }
 
@@ -63,10 +64,12 @@ void unlisted_name(Plan *plan, struct component *component)
 {
     g_autoptr(GRegex) founding = g_regex_new(FOUNDING, G_REGEX_RAW, 0, NULL);
     g_autoptr(GRegex) belonging = g_regex_new(BELONGING, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) kernels = g_regex_new(KERNELS, G_REGEX_RAW, 0, NULL);
     g_autoptr(GHashTable) by_stem = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) entries = plan_entries(plan, component);
     EACH (struct entry, entry, entries) {
-        g_autofree char *stem = stem_of(founding, entry);
+        g_autofree char *group = stem_of(kernels, entry);
+        g_autofree char *stem = group ? g_strconcat(group, "_kernels", NULL) : stem_of(founding, entry);
         if (!stem)
             continue;
         if (!g_hash_table_contains(by_stem, stem))

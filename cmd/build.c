@@ -21,7 +21,7 @@ static bool check_combination(const struct call *call, struct error *err)
 static Plan *make_plan(const struct call *call, struct error *err)
 {
     g_autoptr(GPtrArray) installs = strings_new();
-    EACH_STRING (name, LIST("cuda", "rocm", "nccl", "cudnn", "rccl"))
+    EACH_STRING (name, LIST("cuda", "rocm", "nccl", "cudnn", "nvshmem", "rccl"))
         EACH_STRING (directory, strings_vector(option_list(call, name)))
             strings_addf(installs, "%s=%s", name, directory);
     strings_add_all(installs, strings_vector(option_list(call, "add")));
@@ -219,9 +219,9 @@ const struct subcommand command_build = {
     .description = "Packs the installs and the host compiler into NAME-VERSION-ID.tar.zst in the current directory, or "
                    "where -o says: another directory, or a name that ends in .tar.zst. With no install named, it looks "
                    "in the environment, on PATH and in the usual places.",
-    .options =
-        "cuda rocm nccl cudnn rccl add recipe host-cxx no-host tools only without only-arch arch url output dir link "
-        "expect dry-run why no-smoke require-gpu sandbox level",
+    .options = "cuda rocm nccl cudnn nvshmem rccl add recipe host-cxx no-host tools only without only-arch arch url "
+               "output dir link "
+               "expect dry-run why no-smoke require-gpu sandbox level",
     .examples = "gpuroot build --cuda /usr/local/cuda\n"
                 "gpuroot build --rocm /opt/rocm --arch gfx90a\n"
                 "gpuroot build --only nvcc,cudart,nccl --url https://example.com/toolchains",

@@ -12,6 +12,7 @@ static const struct option_spec specs[] = {
     {"rocm", 0, "DIR", REPEATS, "a ROCm install; may repeat"},
     {"nccl", 0, "DIR", REPEATS, "an NCCL install, in place of any in the toolkit"},
     {"cudnn", 0, "DIR", REPEATS, "a cuDNN install, in place of any in the toolkit"},
+    {"nvshmem", 0, "DIR", REPEATS, "an NVSHMEM install, in place of any in the toolkit"},
     {"rccl", 0, "DIR", REPEATS, "an RCCL install, in place of any in ROCm"},
     {"add", 0, "NAME=DIR", REPEATS,
      "any other prefix, packed as NAME/; or NAME=PACKAGE@PREFIX for Debian or conda packages"},

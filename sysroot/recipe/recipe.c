@@ -63,6 +63,14 @@ static void *parse_alias(const struct reader *reader, json_t *object)
     return reader_keep(reader, &alias, sizeof alias);
 }
 
+static void *parse_long_name(const struct reader *reader, json_t *object)
+{
+    struct long_name name = {read_place(reader, object, "library", REQUIRED),
+                             read_text(reader, object, "release", OPTIONAL),
+                             read_text(reader, object, "version", OPTIONAL)};
+    return reader_keep(reader, &name, sizeof name);
+}
+
 static const char *read_content(const struct reader *reader, const json_t *object)
 {
     const char *template = read_text(reader, object, "template", OPTIONAL);
@@ -148,6 +156,7 @@ static void parse_contents(const struct reader *reader, json_t *top, Recipe *rec
     recipe->resembles = read_regex(reader, top, "resembles", OPTIONAL);
     recipe->arch_data = read_patterns(reader, top, "arch_data");
     recipe->aliases = read_items(reader, top, "aliases", "from to names leave", parse_alias);
+    recipe->long_names = read_items(reader, top, "long_names", "library release version", parse_long_name);
     recipe->generated =
         read_items(reader, top, "generate", "path template text if replace_if warning executable", parse_generated);
     recipe->edits = read_items(reader, top, "edit", "files pattern with", parse_edit);
@@ -235,7 +244,8 @@ Recipe *recipe_parse(json_t *document, const char *origin, const struct platform
     reader_check_keys(
         &reader, top, "a recipe",
         "$schema name directory inside discover markers inner_directories redirect merge variables take names "
-        "leave leave_script take_rest resembles arch_data aliases generate wrappers libraries licenses root_licenses "
+        "leave leave_script take_rest long_names resembles arch_data aliases generate wrappers libraries licenses "
+        "root_licenses "
         "include_directories library_directories defines exports require expect missing_hint version agree "
         "host_check system_headers edit run_time toolkit smoke");
     parse_names(&reader, top, recipe);

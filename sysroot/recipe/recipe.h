@@ -44,6 +44,13 @@ struct generated {
     bool executable;
 };
 
+/* XLA reads a library's version from a name such as libX.so.9.19.0, which wheels lack. */
+struct long_name {
+    const char *library;
+    const char *release; /* of the component, if the rule is for that one alone */
+    const char *version; /* NULL for the component's */
+};
+
 /* Text in some of the install's files that the tree has otherwise. */
 struct edit {
     GPtrArray *files;
@@ -83,7 +90,7 @@ typedef struct recipe {
     bool takes_the_rest;      /* of an install of its own: whatever no rule takes or leaves */
     const char *resembles;    /* a place in a shared prefix that matches is taken, or else warned of */
     const char *leave_script; /* an executable whose first line matches this is left out */
-    GPtrArray *versions, *aliases, *generated, *edits, *wrappers, *libraries;
+    GPtrArray *versions, *aliases, *long_names, *generated, *edits, *wrappers, *libraries;
     GPtrArray *licenses, *root_licenses;
     GPtrArray *include_directories, *library_directories, *defines;
     GPtrArray *exports;         /* variables that `env` points at the component */

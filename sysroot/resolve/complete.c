@@ -46,6 +46,27 @@ static void add_library_names(Plan *plan, const struct component *component)
     }
 }
 
+static bool has_long_name(const Plan *plan, const struct component *component, const char *library)
+{
+    g_autoptr(GPtrArray) entries = plan_entries(plan, component);
+    EACH (const struct entry, entry, entries)
+        if (g_str_has_prefix(entry_place(entry), library)
+            && text_matches(entry_place(entry) + strlen(library), "^\\.\\d+\\.\\d"))
+            return true;
+    return false;
+}
+
+static void add_long_name(Plan *plan, const struct component *component, const struct long_name *rule)
+{
+    const struct entry *entry = plan_find_in(plan, component, rule->library);
+    const char *version = rule->version ? rule->version : component->version;
+    if (!entry || !*version || (rule->release && !same(rule->release, component->version)))
+        return;
+    g_autofree char *name = g_strconcat(path_name(entry->path), ".", version, NULL);
+    if (!has_long_name(plan, component, rule->library))
+        add_name_beside(plan, entry, name, "the name that XLA reads its version from");
+}
+
 static bool is_due(Plan *plan, const struct component *component, const struct generated *file)
 {
     g_autofree char *condition = file->only_if ? component_place(component, file->only_if) : NULL;
@@ -89,6 +110,8 @@ bool complete_component(Plan *plan, struct component *component, struct error *e
 {
     remove_driver_libraries(plan, component);
     add_library_names(plan, component);
+    EACH (const struct long_name, rule, component->recipe->long_names)
+        add_long_name(plan, component, rule);
     EACH (const struct generated, file, component->recipe->generated)
         if (is_due(plan, component, file) && !add_generated(plan, component, file, err))
             return false;

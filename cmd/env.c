@@ -1,6 +1,8 @@
 #include "emit/environment.h"
+#include "emit/xla.h"
 #include "options.h"
 #include "output.h"
+#include "smoke/smoke.h"
 #include "store/sysroot.h"
 
 static void set_result(const struct call *call, const GPtrArray *settings)
@@ -32,11 +34,50 @@ static void warn_of_the_shell(const char *root, Warnings *warnings)
             earlier);
 }
 
+static bool check_targets(const struct call *call, const Manifest *manifest, struct error *err)
+{
+    g_autoptr(GPtrArray) toolkits = g_ptr_array_new();
+    EACH (const struct description, component, manifest->installed)
+        if (component->toolkit)
+            g_ptr_array_add(toolkits, (void *)component->toolkit);
+    if (toolkits->len == 0)
+        return fail(err, NULL, "%s holds no GPU toolkit for XLA to use", argument(call, 0));
+    return smoke_check_targets(option_list(call, "arch"), toolkits, "this tree's toolkit", err);
+}
+
+static bool print_for_xla(const struct call *call, const Sysroot *sysroot, struct error *err)
+{
+    const Manifest *manifest = sysroot->manifest;
+    if (!manifest_check_platform(manifest, sysroot->root, err) || !check_targets(call, manifest, err))
+        return false;
+    g_autoptr(GPtrArray) options = xla_options(manifest, sysroot->root, option_list(call, "arch"));
+    g_autofree char *lines = xla_bazelrc(options, err);
+    if (!lines)
+        return false;
+    json_auto_t *gaps = xla_gaps(manifest);
+    g_autofree char *missing = xla_describe(gaps);
+    if (*missing)
+        warn("the tree lacks for XLA: %s", missing);
+    if (!option_flag(call, "arch"))
+        warn("these lines build for the default targets; name yours with --arch");
+
+    result_set(call, "id", json_string(digest_hex(&manifest->id).text));
+    result_set(call, "options", json_of_strings(options));
+    result_set(call, "xla_packages", json_incref(gaps));
+    say_verbatim(lines);
+    return true;
+}
+
 static bool run(struct call *call, struct error *err)
 {
+    bool for_xla = same(option_text(call, "format"), "xla");
+    if (option_flag(call, "arch") && !for_xla)
+        return fail(err, NULL, "--arch needs --format xla");
     g_autoptr(Sysroot) sysroot = sysroot_use(argument(call, 0), CHECK_TIMES, &call->work, err);
     if (!sysroot)
         return false;
+    if (for_xla)
+        return print_for_xla(call, sysroot, err);
     g_autoptr(Warnings) warnings = warnings_new();
     g_autoptr(GPtrArray) settings = environment_on_this_machine(sysroot->manifest, sysroot->root, warnings, err);
     if (!settings)
@@ -59,8 +100,9 @@ const struct subcommand command_env = {
     .summary = "print shell lines for building without a sandbox",
     .description =
         "Prints the variables that point make, CMake, XLA and PyTorch at the tree's compilers and libraries.",
-    .options = "",
-    .examples = "eval \"$(gpuroot env cuda-13.0-3f9a1c0de2b7.tar.zst)\"",
+    .options = "format arch",
+    .examples = "eval \"$(gpuroot env cuda-13.0-3f9a1c0de2b7.tar.zst)\"\n"
+                "gpuroot env tree --format xla --arch sm_90 >>.bazelrc",
     .least = 1,
     .most = 1,
     .run = run,

@@ -1,4 +1,4 @@
-#include "emit/environment.h"
+#include "emit/xla.h"
 #include "options.h"
 #include "output.h"
 #include "store/sysroot.h"
@@ -62,6 +62,14 @@ static void show_components(const json_t *components, uint64_t total)
     }
 }
 
+static json_t *keys_of(json_t *object)
+{
+    json_t *keys = json_array();
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
+        json_array_append_new(keys, json_string(json_object_iter_key(at)));
+    return keys;
+}
+
 static bool run(struct call *call, struct error *err)
 {
     g_autoptr(Sysroot) sysroot = sysroot_open(argument(call, 0), err);
@@ -69,12 +77,12 @@ static bool run(struct call *call, struct error *err)
         return false;
     const Manifest *manifest = sysroot->manifest;
     uint64_t total = manifest_stored_size(manifest, NULL);
-    g_autoptr(GPtrArray) gaps = environment_xla_gaps(manifest);
+    json_auto_t *gaps = xla_gaps(manifest);
     json_object_update(call->result, manifest->document);
     json_object_update_new(call->result,
-                           json_pack("{s:s, s:I, s:I, s:o, s:o}", "id", digest_hex(&manifest->id).text, "size",
+                           json_pack("{s:s, s:I, s:I, s:o, s:o, s:O}", "id", digest_hex(&manifest->id).text, "size",
                                      (json_int_t)total, "file_count", (json_int_t)manifest->count, "components",
-                                     measure_components(manifest), "xla_missing", json_of_strings(gaps)));
+                                     measure_components(manifest), "xla_missing", keys_of(gaps), "xla_packages", gaps));
     if (sysroot->archive)
         result_set(call, "archive_size", json_integer((json_int_t)sysroot->archive->identity.size));
     if (option_flag(call, "files")) {
@@ -93,8 +101,8 @@ static bool run(struct call *call, struct error *err)
         say("glibc: programs built with it need %s or later", glibc);
     say("%s", "");
     show_components(json_object_get(call->result, "components"), total);
-    g_autofree char *missing = strings_join(gaps, ", ");
-    if (gaps->len)
+    g_autofree char *missing = xla_describe(gaps);
+    if (*missing)
         say_wrapped("lacks for XLA: ", missing);
     return true;
 }

@@ -68,15 +68,34 @@ const struct subcommand *subcommand_find(const struct call *call, const char *na
                               : hint(err, "`gpuroot --help` lists the commands"));
 }
 
+/* Where a name means something else to one command. */
+static const struct {
+    const char *command;
+    struct option_spec spec;
+} particular[] = {
+    {"env", {"format", 0, "sh|xla", ONCE, "shell lines (the default), or lines for XLA's .bazelrc"}},
+    {"env", {"arch", 0, "LIST", COMMAS, "with --format xla: the targets, such as sm_90 or gfx90a"}},
+};
+
+static const struct option_spec *find_spec(const struct subcommand *command, const char *name)
+{
+    for (size_t i = 0; command && i < G_N_ELEMENTS(particular); i++)
+        if (same(particular[i].command, command->name) && same(particular[i].spec.name, name))
+            return &particular[i].spec;
+    for (size_t i = 0; i < G_N_ELEMENTS(specs); i++)
+        if (same(specs[i].name, name))
+            return &specs[i];
+    return NULL;
+}
+
 GPtrArray *options_of(const struct subcommand *command)
 {
     GPtrArray *chosen = g_ptr_array_new();
     g_autofree char *all = g_strconcat(command ? command->options : "", " " COMMON, NULL);
     g_auto(GStrv) names = g_strsplit(all, " ", -1);
     EACH_STRING (name, names)
-        for (size_t i = 0; i < G_N_ELEMENTS(specs); i++)
-            if (same(specs[i].name, name))
-                g_ptr_array_add(chosen, (void *)&specs[i]);
+        if (find_spec(command, name))
+            g_ptr_array_add(chosen, (void *)find_spec(command, name));
     return chosen;
 }
 

@@ -257,19 +257,3 @@ char *environment_script(const GPtrArray *settings)
         g_string_append_printf(script, "unset%s\n", unset->str);
     return g_string_free(script, FALSE);
 }
-
-GPtrArray *environment_xla_gaps(const Manifest *manifest)
-{
-    GPtrArray *gaps = strings_new();
-    EACH (const struct description, component, manifest->installed) {
-        if (!component->toolkit)
-            continue;
-        EACH (const char, place, component->toolkit->xla) {
-            g_autofree char *path =
-                g_str_has_prefix(place, "../") ? g_strdup(place + 3) : path_join(component->directory, place);
-            if (!manifest_find(manifest, path))
-                strings_add(gaps, path);
-        }
-    }
-    return gaps;
-}

@@ -36,6 +36,3 @@ char **environment_clean(char **environment, const char *root);
 char **environment_apply(char **environment, const GPtrArray *settings);
 /* The same as lines for a POSIX shell. */
 char *environment_script(const GPtrArray *settings);
-
-/* What XLA's build wants of the tree's toolkits and does not find there. */
-GPtrArray *environment_xla_gaps(const Manifest *manifest);

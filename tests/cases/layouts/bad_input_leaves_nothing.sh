@@ -16,8 +16,10 @@ exits 2 pack --cuda c -o plain/below
 says 'plain/below: Not a directory'
 exits 2 pack --cuda c --dir c
 says 'which is being packed'
-exits 2 pack --cuda c --dir .
+mkdir -p full/of
+exits 2 pack --cuda c --dir full
 says 'not an empty directory'
+rm -r full
 exits 2 env -C c/bin gpuroot build --no-host --no-smoke --cuda ..
 says 'c/bin, which is being packed'
 GPUROOT_STORE=c/lib/store exits 2 pack --cuda c

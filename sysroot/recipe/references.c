@@ -13,6 +13,7 @@ static const struct {
     {"require", true, NULL},
     {"expect", true, NULL},
     {"aliases.from", true, NULL},
+    {"aliases.to", true, NULL},
     {"edit.with", true, NULL},
     {"generate.if", true, NULL},
     {"wrappers.program", true, NULL},

@@ -159,10 +159,14 @@ void links_add_to_toolkit(Plan *plan, const struct component *component)
 void links_add_aliases(Plan *plan, struct component *component)
 {
     EACH (const struct alias, alias, component->recipe->aliases) {
-        g_autofree char *place = component_place(component, alias->from);
-        g_autofree char *from = path_join(component->directory, place);
-        g_autofree char *to = path_join(component->directory, alias->to);
-        add_alias(plan, from, to, alias,
-                  plan_reason(plan, "recipe %s: alias %s as %s", component->name, place, alias->to));
+        g_autofree char *unset = variables_first_unset(component->variables, alias->to);
+        if (unset)
+            continue;
+        g_autofree char *from = component_place(component, alias->from);
+        g_autofree char *to = component_place(component, alias->to);
+        g_autofree char *from_path = path_join(component->directory, from);
+        g_autofree char *to_path = path_join(component->directory, to);
+        add_alias(plan, from_path, to_path, alias,
+                  plan_reason(plan, "recipe %s: alias %s as %s", component->name, from, to));
     }
 }

@@ -7,5 +7,5 @@ gpuroot build --rocm /usr --arch gfx900,gfx906,gfx908,gfx90a,gfx1030 -o a.tar.zs
 jq -r '.smoke.checks[] | .name + " " + .detail' result |
     has 'same-as-install /usr/bin/hipcc gives the same' 'device-code for gfx1030, gfx900, gfx906, gfx908, gfx90a' 'load a rocPRIM radix sort'
 tar -tf a.tar.zst >paths
-grep -E '^rocm/(include|lib|bin|share)/.' paths | sed -E '/hip|hsa|roc(prim|rand|minfo|m_agent|blas|sparse)|comgr|AMDDevice|^rocm\/lib\/llvm\/|\/$/Id' | is_empty
+grep -E '^rocm/(include|lib|bin|share)/.' paths | sed -E '/hip|hsa|roc(prim|rand|minfo|m_agent|blas|sparse)|comgr|AMDDevice|^rocm\/lib\/llvm|\/$/Id' | is_empty
 lacks '/perl|\.p[lm]$|python|llvm-14|/zstd.h' <paths

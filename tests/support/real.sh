@@ -23,7 +23,7 @@ shared_tree() {
 # cuda_install DIR [TREE]: a shared tree's toolkit as a flat install, whose files have one name each and may be replaced.
 cuda_install() {
     clone "$(shared_tree "${2:-cuda}")/cuda" "$1"
-    rm -rf "$1"/{lib64,targets,nvvm/lib64} "$1"/{include,lib}/*nccl*
+    rm -rf "${1:?}"/{lib64,targets,nvvm/lib64} "$1"/{include,lib}/*nccl*
     cp --remove-destination "$CUDA/bin/nvcc.profile" "$1/bin"
 }
 

@@ -27,7 +27,7 @@ mv $wheels/_rocm_sdk_core/lib/librocblas* $wheels/_rocm_sdk_libraries_gfx90a/lib
 
 id=$(id_of --rocm prefix)
 for form in opt/rocm venv $wheels $wheels/_rocm_sdk_core; do
-    id_of --rocm $form | is "$id"
+    id_of --rocm "$form" | is "$id"
 done
 pack -q --rocm venv --only-arch gfx90a -o a.tar.zst
 listing a.tar.zst rocm/ | has 'amdgcn/bitcode/ocml.bc' librocm_sysdeps_z

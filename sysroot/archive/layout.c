@@ -6,6 +6,7 @@
 #include <archive_entry.h>
 
 #define BLOCK 512U
+#define HUGE_FILE_BYTES (64 * MIB)
 #define LARGE_FILE_BYTES MIB
 #define SHARED_FRAME_BYTES (8 * MIB)
 #define ENTRIES_PER_FRAME 512U /* on average */
@@ -47,7 +48,7 @@ static void add_entry(Layout *layout, const char *path, const struct file *file,
     for (uint64_t offset = 0; offset < size; offset += PIECE_BYTES) {
         if (size >= LARGE_FILE_BYTES) {
             end_frame(layout);
-            open_cut(layout)->program = file->executable && !strstr(path, ".so");
+            open_cut(layout)->worth_effort = size < HUGE_FILE_BYTES || (file->executable && !strstr(path, ".so"));
         }
         add_span(layout,
                  (struct span){SPAN_CONTENT, path, file, NULL, offset, (uint32_t)MIN(PIECE_BYTES, size - offset)});
@@ -101,7 +102,7 @@ static void compute_key(const Layout *layout, struct cut *cut)
                                     span->size,
                                     file ? file->size : 0,
                                     header && file && file->executable,
-                                    cut->program,
+                                    cut->worth_effort,
                                     header ? (uint64_t)file_time(file) : 0};
         hasher_add(hasher, numbers, sizeof numbers);
         if (span->kind == SPAN_CONTENT && file)

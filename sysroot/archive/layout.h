@@ -21,7 +21,7 @@ struct span {
 struct cut {
     guint first, count; /* spans */
     uint32_t most;      /* bytes */
-    bool program;       /* a piece of one, in a frame of its own */
+    bool worth_effort;  /* a piece of a large file that is not one of the huge libraries */
     struct digest key;  /* equal keys mean equal bytes */
 };
 

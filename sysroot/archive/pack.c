@@ -8,8 +8,9 @@
 #include <xxhash.h>
 #include <zstd.h>
 
-/* Compilers are a small part of a whole toolkit and most of a small archive, and gain a tenth at this level. */
-#define PROGRAM_LEVEL 3
+/* Compilers and their libraries are a small part of a whole toolkit and most of a small archive, and gain a tenth at
+ * this level. */
+#define EFFORT_LEVEL 4
 
 /* A finished frame on its way to the file. */
 struct slot {
@@ -82,7 +83,7 @@ static bool encode(const struct packing *packing, struct encoder *encoder, const
 {
     if (!encoder->context)
         *encoder = (struct encoder){ZSTD_createCCtx(), work_buffer_new(packing->input_room)};
-    set_level(encoder->context, cut->program ? MAX(packing->level, PROGRAM_LEVEL) : packing->level);
+    set_level(encoder->context, cut->worth_effort ? MAX(packing->level, EFFORT_LEVEL) : packing->level);
 
     size_t used = 0;
     for (guint i = cut->first; i < cut->first + cut->count; i++) {

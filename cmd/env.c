@@ -68,6 +68,21 @@ static bool print_for_xla(const struct call *call, const Sysroot *sysroot, struc
     return true;
 }
 
+static bool print_workspace(const struct call *call, const Sysroot *sysroot, struct error *err)
+{
+    g_autoptr(GPtrArray) downloads = strings_new();
+    g_autofree char *lines = xla_workspace(sysroot->manifest, sysroot->root, downloads, err);
+    if (!lines)
+        return false;
+    g_autofree char *list = strings_join(downloads, "; ");
+    warn("XLA's rules will still download: %s", list);
+    result_set(call, "id", json_string(digest_hex(&sysroot->manifest->id).text));
+    result_set(call, "workspace", json_string(lines));
+    result_set(call, "downloads", json_of_strings(downloads));
+    say_verbatim(lines);
+    return true;
+}
+
 static bool run(struct call *call, struct error *err)
 {
     bool for_xla = same(option_text(call, "format"), "xla");
@@ -78,6 +93,8 @@ static bool run(struct call *call, struct error *err)
         return false;
     if (for_xla)
         return print_for_xla(call, sysroot, err);
+    if (same(option_text(call, "format"), "xla-workspace"))
+        return print_workspace(call, sysroot, err);
     g_autoptr(Warnings) warnings = warnings_new();
     g_autoptr(GPtrArray) settings = environment_on_this_machine(sysroot->manifest, sysroot->root, warnings, err);
     if (!settings)

@@ -73,7 +73,9 @@ static const struct {
     const char *command;
     struct option_spec spec;
 } particular[] = {
-    {"env", {"format", 0, "sh|xla", ONCE, "shell lines (the default), or lines for XLA's .bazelrc"}},
+    {"env",
+     {"format", 0, "sh|xla|xla-workspace", ONCE,
+      "lines for a shell (the default), or for XLA's .bazelrc or WORKSPACE"}},
     {"env", {"arch", 0, "LIST", COMMAS, "with --format xla: the targets, such as sm_90 or gfx90a"}},
 };
 

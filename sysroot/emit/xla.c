@@ -102,3 +102,57 @@ char *xla_bazelrc(const GPtrArray *options, struct error *err)
     }
     return g_string_free(g_steal_pointer(&text), FALSE);
 }
+
+static void add_repository(GString *text, const char *template, const char *path)
+{
+    json_auto_t *value = json_string(path);
+    g_autofree char *quoted = json_dumps(value, JSON_ENCODE_ANY);
+    g_autofree char *lines = text_template(template, LIST("path", quoted));
+    g_string_append_printf(text, "%s%s", text->len ? "\n" : "", lines);
+}
+
+/* Debian's clang has its libLLVM among the system's libraries, which are on no search path in their builds. */
+static bool stands_alone(const Manifest *manifest, const struct description *component, const char *directory)
+{
+    EACH (const char, library, component->system_libraries) {
+        g_autofree char *own = g_build_filename(directory, "lib", path_name(library), NULL);
+        if (g_str_has_prefix(path_name(library), "libLLVM") && !manifest_find(manifest, own))
+            return false;
+    }
+    return true;
+}
+
+/* The directory of an LLVM that they can use, or NULL. */
+static char *find_llvm(const Manifest *manifest)
+{
+    EACH (const struct description, component, manifest->installed) {
+        EACH_STRING (place, component->toolkit ? LIST("lib/llvm", "llvm") : NULL) {
+            g_autofree char *directory = path_join(component->directory, place);
+            g_autofree char *resources = path_join(directory, "lib/clang");
+            if (g_hash_table_contains(manifest->directories, resources) && stands_alone(manifest, component, directory))
+                return g_steal_pointer(&directory);
+        }
+    }
+    return NULL;
+}
+
+char *xla_workspace(const Manifest *manifest, const char *root, GPtrArray *downloads, struct error *err)
+{
+    if (!g_utf8_validate(root, -1, NULL) || text_matches(root, "[\\x00-\\x1f\\x7f]"))
+        return null_after(fail(err, root, "a WORKSPACE file cannot hold the path %s", root)
+                          || hint(err, "move the tree"));
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (manifest_find(manifest, "usr/lib/x86_64-linux-gnu/crti.o"))
+        add_repository(text, "xla-sysroot.WORKSPACE.in", root);
+    else
+        strings_add(downloads, "a sysroot, since the tree has no host compiler in Debian's layout for x86-64");
+
+    g_autofree char *llvm = find_llvm(manifest);
+    g_autofree char *path = llvm ? path_join(root, llvm) : NULL;
+    if (path)
+        add_repository(text, "xla-llvm.WORKSPACE.in", path);
+    else
+        strings_add(downloads, "an LLVM, since the tree has none that stands alone");
+    strings_add(downloads, "their own Bazel and Python dependencies");
+    return g_string_free(g_steal_pointer(&text), FALSE);
+}

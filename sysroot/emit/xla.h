@@ -12,3 +12,7 @@ char *xla_describe(json_t *gaps);
 GPtrArray *xla_options(const Manifest *manifest, const char *root, const GPtrArray *targets);
 /* The options as lines of a .bazelrc. */
 char *xla_bazelrc(const GPtrArray *options, struct error *err);
+
+/* Lines for a WORKSPACE file that make the tree their sysroot and their LLVM, as far as it can be. What they would
+ * still download is added to `downloads`. */
+char *xla_workspace(const Manifest *manifest, const char *root, GPtrArray *downloads, struct error *err);

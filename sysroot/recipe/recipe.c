@@ -17,7 +17,7 @@ static void *parse_reading(const struct reader *reader, json_t *object)
         .file = read_text(reader, object, "file", REQUIRED),
         .pattern = read_regex(reader, object, "pattern", REQUIRED),
         .otherwise = read_text(reader, object, "default", OPTIONAL),
-        .of_path = read_flag(reader, object, "of_path"),
+        .value = read_text(reader, object, "value", OPTIONAL),
         .optional = read_flag(reader, object, "optional"),
     };
     return reader_keep(reader, &reading, sizeof reading);
@@ -140,8 +140,7 @@ static void parse_finding(const struct reader *reader, json_t *top, Recipe *reci
     recipe->inner_directories = read_patterns(reader, top, "inner_directories");
     recipe->redirects = read_items(reader, top, "redirect", "when unless to", parse_detour);
     recipe->siblings = read_items(reader, top, "merge", "when unless to", parse_detour);
-    recipe->variables =
-        read_items(reader, top, "variables", "name file pattern default of_path optional", parse_reading);
+    recipe->variables = read_items(reader, top, "variables", "name file pattern value default optional", parse_reading);
     EACH (const struct reading, variable, recipe->variables)
         check_name(reader, variable->name ? variable->name : "");
 }

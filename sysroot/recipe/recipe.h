@@ -17,7 +17,7 @@ struct detour {
 struct reading {
     const char *name, *file, *pattern;
     const char *otherwise; /* its value where no install gives one */
-    bool of_path;          /* the pattern is for the file's real path, not for its content */
+    const char *value;     /* in place of what the pattern's groups match */
     bool optional;         /* many installs have none, and then the rules that name it take nothing */
 };
 

@@ -2,10 +2,8 @@
 #include "base/text.h"
 #include "resolve/steps.h"
 
-static char *subject_of(Root *root, const char *file, const struct reading *variable)
+static char *text_of(Root *root, const char *file)
 {
-    if (variable->of_path)
-        return root_real(root, file);
     g_autoptr(GBytes) bytes = root_peek_bytes(root, file, 16 * MIB);
     /* The file may be a program, so NULs are read past. */
     return bytes ? g_utf8_make_valid(g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes)) : NULL;
@@ -16,10 +14,10 @@ static char *read_variable(Root *root, const struct component *component, const 
     EACH (const struct install, install, component->installs) {
         g_autoptr(GPtrArray) files = root_glob(root, install->directory, variable->file);
         EACH (const char, file, files) {
-            g_autofree char *subject = subject_of(root, file, variable);
-            char *value = subject ? text_find(subject, variable->pattern) : NULL;
-            if (value)
-                return value;
+            g_autofree char *text = text_of(root, file);
+            g_autofree char *found = text_find(text, variable->pattern);
+            if (found)
+                return g_strdup(variable->value ? variable->value : found);
         }
     }
     return g_strdup(variable->otherwise);

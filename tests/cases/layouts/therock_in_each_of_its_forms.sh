@@ -32,3 +32,10 @@ done
 pack -q --rocm venv --only-arch gfx90a -o a.tar.zst
 listing a.tar.zst rocm/ | has 'amdgcn/bitcode/ocml.bc' librocm_sysdeps_z
 listing a.tar.zst rocm/.kpack/ | is blas_lib_gfx90a.kpack
+
+# Where LLVM goes depends on the files alone, not on a link's direction or on a name outside the install.
+cp -a prefix turned
+mv turned/lib/llvm turned
+ln -s ../llvm turned/lib/llvm
+id_of --rocm turned | is "$id"
+id_of --rocm turned --rocm prefix | is "$id"

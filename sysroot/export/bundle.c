@@ -93,7 +93,9 @@ static bool add_input(struct writer *writer, const struct input *input, struct e
 {
     if (!input->binary->program) {
         g_autofree char *place = path_join(OWN_LIBRARIES, input->name);
-        return copy_in(writer, input->path, place, 0644, err);
+        g_autofree char *as_given = path_join(OWN_LIBRARIES, path_name(input->path)); /* for dlopen */
+        return copy_in(writer, input->path, place, 0644, err)
+            && (same(place, as_given) || copy_in(writer, input->path, as_given, 0644, err));
     }
     g_autofree char *in_bin = path_join("bin", input->name);
     if (!input->binary->interpreter) /* a static program loads nothing */

@@ -222,6 +222,15 @@ static bool follow_library(const struct search *search, const char *place, struc
     return follow(search, binary, file, place, err);
 }
 
+/* The tree's library that `path` is, or is a copy of; or NULL. */
+static const struct file *find_same(const struct search *search, const char *path)
+{
+    AUTO_ERROR struct error ignored = {0};
+    struct digest digest;
+    const struct file *file = find_in(search, search->library_path, path_name(path));
+    return file && digest_file(path, &digest, &ignored) && digest_equal(&digest, &file->digest) ? file : NULL;
+}
+
 Loads *loads_find(const struct bundle *bundle, struct error *err)
 {
     g_autoptr(Loads) loads = g_new(Loads, 1);
@@ -232,13 +241,16 @@ Loads *loads_find(const struct bundle *bundle, struct error *err)
                      strings_new(),
                      strings_new(),
                      NULL};
-    EACH (const char, path, bundle->inputs)
-        if (!add_input(loads, path, err))
-            return NULL;
-
     g_autoptr(GPtrArray) library_path = strings_of_json(json_object_get(bundle->manifest->document, "library_path"));
     g_autoptr(GPtrArray) queue = strings_new();
     const struct search search = {bundle, loads, library_path, queue};
+    EACH (const char, path, bundle->inputs) {
+        const struct file *library = find_same(&search, path);
+        if (library)
+            take_library(&search, library);
+        else if (!add_input(loads, path, err))
+            return NULL;
+    }
     EACH (const struct input, input, loads->inputs)
         if (!follow(&search, input->binary, input->path, NULL, err))
             return NULL;

@@ -21,3 +21,9 @@ has rocm/lib/libamd_comgr.so.2 rocm/lib/rocblas/library/TensileLibrary.dat usr/l
 lacks 'miopen|MIOpen' <files
 mv out moved
 hidden moved/bin/app | scaled_with_hip
+
+# Libraries that are only opened at run time are named: the tree's come with their data, and all keep their names.
+lay_out <<<'library libplug.so libplug.so.1'
+tree=$(gpuroot unpack a.tar.zst)
+gpuroot bundle a.tar.zst app libplug.so "$tree/rocm/lib/libMIOpen.so" -o named
+ls named/lib/{own/libplug.so{,.1},rocm/lib/libMIOpen.so,rocm/share/miopen/db/gfx906.kdb}

@@ -36,7 +36,8 @@ static bool is_named(const struct taking *taking, const char *place, bool direct
 /* As opposed to only the files that some list names. */
 static bool takes_all(const struct taking *taking)
 {
-    if (taking->take->names->len || taking->component->recipe->inside)
+    const Recipe *recipe = taking->component->recipe;
+    if (taking->take->names->len || (recipe->inside && !recipe->takes_the_rest))
         return false;
     return !taking->shared || taking->take->dedicated;
 }

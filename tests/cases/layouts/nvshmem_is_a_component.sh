@@ -26,3 +26,13 @@ has 'name = "nvshmem"' <t/BUILD.bazel
 id=$(id_of --cuda c --nvshmem own)
 id_of --cuda c --nvshmem site | is "$id"
 id_of --cuda c --nvshmem usr | is "$id"
+
+# A prefix of its own is packed whole, and need have no shared library.
+lay_out <<'END'
+file static/include/nvshmem.h
+file static/lib/libnvshmem.a
+file static/share/examples/ring.cu
+program static/bin/nvshmrun
+END
+pack -q --cuda c --add nvshmem=static --dir whole
+ls whole/nvshmem/{lib/libnvshmem.a,share/examples/ring.cu,bin/nvshmrun}

@@ -120,6 +120,7 @@ static void *parse_library(const struct reader *reader, json_t *object)
         .name = name ? check_name(reader, name) : NULL,
         .header = read_place(reader, object, "header", OPTIONAL),
         .stub = read_place(reader, object, "stub", OPTIONAL),
+        .part_of = read_text(reader, object, "part_of", OPTIONAL),
         .files = read_patterns(reader, object, "files"),
         .needs = read_patterns(reader, object, "needs"),
         .wants = read_patterns(reader, object, "wants"),
@@ -161,7 +162,7 @@ static void parse_contents(const struct reader *reader, json_t *top, Recipe *rec
     recipe->edits = read_items(reader, top, "edit", "files pattern with", parse_edit);
     recipe->wrappers = read_items(reader, top, "wrappers", "name program template text", parse_wrapper);
     recipe->libraries =
-        read_items(reader, top, "libraries", "name files needs wants link header stub compiler", parse_library);
+        read_items(reader, top, "libraries", "name files needs wants part_of link header stub compiler", parse_library);
     EACH (struct library, library, recipe->libraries)
         if (!library->name)
             library->name = recipe->name;

@@ -65,6 +65,7 @@ struct wrapper {
 /* A part of a component that can be chosen, left out, or depended on in Bazel. */
 struct library {
     const char *name, *header, *stub;
+    const char *part_of; /* a library that takes this one with it when it is refused */
     GPtrArray *files, *needs, *link;
     GPtrArray *wants; /* libraries that it can do without, and that stay unless they are refused */
     bool compiler;

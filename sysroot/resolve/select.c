@@ -45,6 +45,14 @@ static GPtrArray *list_parts(const Plan *plan, bool kept)
     return parts;
 }
 
+static bool answers_to(const struct part *part, const char *name, bool keep)
+{
+    if (g_ascii_strcasecmp(name, part->component->name) == 0 || g_ascii_strcasecmp(name, part_name(part)) == 0)
+        return true;
+    const char *whole = part->library ? part->library->part_of : NULL;
+    return !keep && whole && g_ascii_strcasecmp(name, whole) == 0;
+}
+
 static bool mark(const GPtrArray *parts, const char *name, bool keep, struct error *err)
 {
     g_autoptr(GPtrArray) known = strings_new();
@@ -53,7 +61,7 @@ static bool mark(const GPtrArray *parts, const char *name, bool keep, struct err
         strings_add_once(known, part->component->name);
         if (part->entries->len)
             strings_add_once(known, part_name(part));
-        if (g_ascii_strcasecmp(name, part->component->name) != 0 && g_ascii_strcasecmp(name, part_name(part)) != 0)
+        if (!answers_to(part, name, keep))
             continue;
         matched |= !keep || part->entries->len;
         part->kept = keep;

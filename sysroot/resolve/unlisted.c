@@ -7,6 +7,8 @@
 #define FOUNDING "^(?|lib/(?:[\\w-]+-linux-gnu/|stubs/)?lib" STEM "(?:_static)?\\.(?:so|a$)|include/" STEM "/)"
 /* TheRock's kernels, in groups that several libraries may share. */
 #define KERNELS "^\\.kpack/([A-Za-z][A-Za-z0-9-]*)"
+/* ROCm's libraries that may run such kernels. Its tools and the system's libraries beside them do not. */
+#define COMPUTES "^(?:hip|mi|roc(?!m|prof|trac|tx))"
 #define BELONGING "^(?:include|lib/cmake|lib/pkgconfig|lib|libexec|share)/" STEM "[/.]"
 
 static char *stem_of(const GRegex *regex, const struct entry *entry)
@@ -42,6 +44,8 @@ static struct library *found_library(Plan *plan, struct component *component, co
         name = plan_reason(plan, "%s_%s_lib", component->name, stem);
     struct library *library = component_add_library(component, name);
     strings_add(library->needs, component->recipe->toolkit->runtime);
+    if (text_matches(stem, COMPUTES))
+        strings_add(library->wants, "*_kernels");
     return library;
 }
 

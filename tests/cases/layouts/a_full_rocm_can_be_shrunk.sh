@@ -38,3 +38,9 @@ parts=flang,mlir,openmp,sanitizers,llvm_tools,llvm_libraries,migraphx,composable
 pack -q --rocm r --without $parts -o less.tar.zst
 names less.tar.zst | has clang++ librocblas.so blas_lib_gfx90a.kpack
 names less.tar.zst | lacks 'asan|flang|mlir|clangd|omp|lldb|fft|migraphx|kernels|gemm'
+
+pack -q --rocm r --only migraphx -o unlisted.tar.zst
+names unlisted.tar.zst | has blas_lib_gfx90a.kpack
+
+pack -q --rocm r --without hipcc -o libraries.tar.zst
+listing libraries.tar.zst | lacks llvm

@@ -196,6 +196,15 @@ GPtrArray *environment_shadowing(const char *const *environment, const char *roo
     return found;
 }
 
+/* `flags`, less those whose value is a path in `tree`. */
+static char *flags_without(const char *flags, const char *tree)
+{
+    g_autofree char *literal = g_regex_escape_string(tree, -1);
+    g_autofree char *pattern = g_strdup_printf("--\\w+=%s/\\S* ?", literal);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    return regex ? g_regex_replace_literal(regex, flags, -1, 0, "", 0, NULL) : NULL;
+}
+
 char **environment_clean(char **environment, const char *root)
 {
     g_autoptr(GPtrArray) names = environment_shadowing((const char *const *)environment, root);
@@ -211,7 +220,9 @@ char **environment_clean(char **environment, const char *root)
         if (rest)
             environment = g_environ_setenv(environment, name, rest, TRUE);
     }
-    return environment;
+    const char *flags = g_environ_getenv(environment, "XLA_FLAGS");
+    g_autofree char *others = flags ? flags_without(flags, earlier) : NULL;
+    return others ? g_environ_setenv(environment, "XLA_FLAGS", others, TRUE) : environment;
 }
 
 /* What stands between a setting and the value that the variable had; NULL if that is replaced. */

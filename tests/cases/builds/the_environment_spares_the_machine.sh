@@ -29,3 +29,6 @@ says warning CPATH LIBRARY_PATH
 exits 7 gpuroot exec "$tree" -- sh -c 'exit 7'
 exits 127 gpuroot exec "$tree" -- no-such-program
 says no-such-program
+
+GPUROOT=/earlier XLA_FLAGS='--xla_gpu_cuda_data_dir=/earlier/cuda --mine' gpuroot exec "$tree" -- printenv XLA_FLAGS |
+    is "--xla_gpu_cuda_data_dir=$tree/cuda --mine"

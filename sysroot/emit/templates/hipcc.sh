@@ -3,22 +3,25 @@
 rocm=${0%/*}/..
 rocm=${rocm%/bin/..}
 
-link='' inputs='' language='' chosen='' previous='' targets='' hip='' optimise=-O3
+link='' inputs='' language='' chosen='' previous='' targets='' hip='' rdc='' optimise=-O3
 inline='-mllvm -amdgpu-early-inline-all=true -mllvm -amdgpu-function-calls=false'
 for argument; do
     shift
     case $previous in
-    -o | -x | -MF | -MT | -MQ | -include | -I | -isystem | -iquote | -L | -Xlinker | -Xclang | -mllvm) kind=value ;;
+    -[oxDUILlBTuze] | -M[FTQJ] | -include | -include-pch | -imacros | -isystem | -iquote | -idirafter | -isysroot) kind=value ;;
+    -X* | -mllvm | -target | -rpath | --param | --sysroot | --config | -resource-dir) kind=value ;;
     *) kind=$argument ;;
     esac
     [ "$previous$argument" != -xhip ] || hip=yes
     previous=$argument
+    [ "$kind" != value ] || previous=''
     case $kind in
     value) ;;
     --version) echo "HIP version: $("$rocm/bin/hipconfig" --version)" ;;
     -c | -S | -E | -M | -MM | -fsyntax-only | --cuda-device-only | --offload-device-only) link=no ;;
     --genco) link=no argument=--cuda-device-only ;;
-    --amdgpu-target=* | --offload-arch=*)
+    -fgpu-rdc) rdc=yes ;;
+    --amdgpu-target=* | --offload-arch=* | --cuda-gpu-arch=*)
         targets=${targets:+$targets,}${argument#*=}
         continue
         ;;
@@ -64,7 +67,7 @@ set -f
 IFS=',
 '
 targets=${targets:-${HCC_AMDGPU_TARGET:-}}
-if [ -z "$targets" ] && [ -n "$inputs" ]; then
+if [ -z "$targets" ] && [ -n "$hip$rdc" ]; then
     for target in $(list_targets); do
         case $target in gfx000) ;; gfx*) targets=$targets,$target ;; esac
     done
@@ -73,6 +76,7 @@ for target in $targets; do
     case $target in '' | gfx000) ;; *) set -- "--offload-arch=$target" "$@" ;; esac
 done
 unset IFS
+case " $* ${HIPCC_COMPILE_FLAGS_APPEND:-}" in *' --offload-arch='* | *' @'*) targets=named ;; esac
 if [ -z "$hip" ]; then
     inline=''
 elif [ -z "$targets" ]; then

@@ -25,3 +25,10 @@ ok gpuroot run "$tree" -- hipcc -c k.cc
 says 'no GPU was named or found' --offload-arch
 ok gpuroot run "$tree" -- hipcc --offload-arch=gfx90a -c k.cc
 said | is_empty
+
+# An option's separate value is no input, and a response file gets no target of the machine's.
+ok gpuroot run "$tree" -- hipcc --cuda-gpu-arch=gfx90a -c k.cc -D NAME -idirafter . -imacros /dev/null
+said | is_empty
+echo '--offload-arch=gfx908 -x hip -c k.cc -o listed.o' >arguments
+ROCM_TARGET_LST=$PWD/list "$tree/gpuroot/bin/hipcc" @arguments
+grep -ao 'amdhsa--gfx[0-9a-f]*' listed.o | sort -u | is amdhsa--gfx908

@@ -71,6 +71,10 @@ static bool wanted(void *data, const char *relative, bool directory)
         omit(taking, relative, "leave", rule);
         return false;
     }
+    if (take->rank == RANK_REST) {
+        g_autofree char *path = source_path(taking, relative);
+        return omissions_may_follow(taking->plan, taking->install, path);
+    }
     if (take->names->len)
         return patterns_admit(take->names, relative, directory);
     if (takes_all(taking) || is_named(taking, place, directory))

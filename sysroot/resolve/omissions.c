@@ -1,6 +1,9 @@
 /* What a rule passes over may be taken by another, so omissions are only settled when all have been applied. */
 #include "resolve/steps.h"
 
+#include <errno.h>
+#include <unistd.h>
+
 /* The real paths of the plan's sources, and of the directories above them. */
 static GHashTable *list_covered(const Plan *plan)
 {
@@ -26,11 +29,45 @@ static bool is_covered(Root *root, GHashTable *covered, const char *path)
     return !real || g_hash_table_contains(covered, real);
 }
 
+bool omissions_may_follow(Plan *plan, const struct install *install, const char *path)
+{
+    g_autofree char *real = root_real(plan->root, path);
+    if (!real) /* the walk will say why */
+        return true;
+    g_autofree char *file = root_file(plan->root, real);
+    bool directory = root_has_directory(plan->root, real);
+    if (directory && !path_below(real, install->real))
+        plan_warn(plan, "left out %s: it is a link to %s, outside the install", path, real);
+    else if (access(file, directory ? R_OK | X_OK : R_OK) != 0)
+        plan_warn(plan, "left out %s: %s", path, g_strerror(errno));
+    else
+        return true;
+    return false;
+}
+
+/* The entry that is a file where `entry` needs a directory, or NULL. */
+static const struct entry *file_above(const Plan *plan, const struct entry *entry)
+{
+    g_autofree char *above = g_strdup(entry->path);
+    for (char *slash; (slash = strrchr(above, '/'));) {
+        *slash = '\0';
+        if (plan_find(plan, above))
+            return plan_find(plan, above);
+    }
+    return NULL;
+}
+
 /* Merged installs may each have a README of their own, which is no reason to refuse them. */
 static void drop_rivals_of_the_rest(Plan *plan)
 {
     g_autoptr(GPtrArray) entries = plan_entries(plan, NULL);
+    /* A file that is removed stands earlier in the list than what lies below its name. */
     EACH (const struct entry, entry, entries) {
+        const struct entry *file = file_above(plan, entry);
+        if (file && file->rank == RANK_REST) {
+            plan_warn(plan, "left out %s: another install has a directory of that name", file->source);
+            plan_remove(plan, file);
+        }
         if (entry->rank != RANK_REST || !entry->rival)
             continue;
         plan_warn(plan, "left out %s and %s: they differ, and would both be %s", entry->source, entry->rival,

@@ -12,7 +12,9 @@ void readings_take(Root *root, struct component *component);
 /* gather.c: what the recipe takes from the component's installs, and the components found inside them. */
 bool gather_component(Plan *plan, struct component *component, struct error *err);
 
-/* omissions.c: forgets those that were taken after all, and warns of `lookalikes`, a set of paths. */
+/* omissions.c: whether something that no rule asks for can be packed; if not, it warns. */
+bool omissions_may_follow(Plan *plan, const struct install *install, const char *path);
+/* Forgets those that were taken after all, and warns of `lookalikes`, a set of paths. */
 void omissions_settle(Plan *plan, const struct component *component, GHashTable *lookalikes);
 
 /* version.c */

@@ -30,3 +30,14 @@ ok pack --cuda shared --dry-run
 said | grep 'look like part of cuda' >warning
 has include/cutensor.h lib/libcutensor.so.2 <warning
 lacks 'curl|cudart' <warning
+
+# What no rule asks for is never a reason to fail, nor a way into another toolkit.
+lay_out <<'END'
+file more/gds a file
+link c/cuda -> ../shared
+file c/secret/key
+END
+chmod 000 c/secret
+ok as_user gpuroot build --no-host --cuda c --cuda more --dry-run -v
+says 'another install has a directory of that name' 'outside the install' 'secret: Permission denied' gdscheck
+printed | lacks cuda/cuda/

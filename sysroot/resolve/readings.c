@@ -32,6 +32,9 @@ void readings_take(Root *root, struct component *component)
         if (value)
             variables_set(component->variables, variable->name, value);
     }
+    /* The built-in templates name it, and a user's recipe may use them without. */
+    if (!variables_get(component->variables, "llvm_home"))
+        variables_set(component->variables, "llvm_home", "llvm");
     const char *marker = component->recipe->system_headers;
     EACH (const struct install, install, component->installs)
         component->system_headers |= marker && root_has_match(root, install->directory, marker);

@@ -52,3 +52,16 @@ works_outside_the_sandbox() {
     ldd program | grep -E 'libstdc|omp' | lacks '=> /(usr/)?lib'
     hidden sh build_and_run tree/gpuroot/bin/cc tree/gpuroot/bin/c++ -static-pie | is '9903 b'
 }
+
+# faithful_to_condas PREFIX: all of the above, and gcov, for a gcc from conda-forge.
+faithful_to_condas() {
+    faithful_to "$1"/bin/*-g++ >built
+    wc -l <built | at_least 25
+    has -fopenmp -fsanitize=address -fsanitize=undefined -flto --coverage -static -gsplit-dwarf -fuse-ld=lld <built
+    archives_link_time_objects gcc-ar | is '9903 b' '9903 b'
+    works_outside_the_sandbox
+
+    rm -f ./*.gcda
+    gpuroot run tree -- sh build_and_run cc c++ --coverage
+    gpuroot run tree -- gcov twice.c | has 'Lines executed:100.00%'
+}

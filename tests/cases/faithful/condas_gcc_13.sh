@@ -4,12 +4,4 @@
 . "${0%/*}/../../support/differential.sh"
 
 need_tools cuda12
-faithful_to "$TOOLS"/cuda12/bin/*-g++ >built
-wc -l <built | at_least 25
-has -fopenmp -fsanitize=address -fsanitize=undefined -flto --coverage -static -gsplit-dwarf -fuse-ld=lld <built
-archives_link_time_objects gcc-ar | is '9903 b' '9903 b'
-works_outside_the_sandbox
-
-rm -f ./*.gcda
-gpuroot run tree -- sh build_and_run cc c++ --coverage
-gpuroot run tree -- gcov twice.c | has 'Lines executed:100.00%'
+faithful_to_condas "$TOOLS/cuda12"

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/path.h"
+#include "base/text.h"
 
 #include <stdio.h>
 
@@ -75,7 +76,9 @@ void share_forget_unused(const char *objects)
     g_autoptr(GPtrArray) paths = path_glob(objects, "*");
     EACH (const char, path, paths) {
         struct stat status;
-        if (lstat(path, &status) == 0 && status.st_nlink == 1)
+        /* The store may be a directory in which the user keeps an objects/ of their own. */
+        bool is_ours = text_matches(path_name(path), "\\A[0-9a-f]{64}x?(?:-\\d+)?\\z");
+        if (is_ours && lstat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_nlink == 1)
             (void)unlink(path);
     }
 }

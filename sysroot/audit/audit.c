@@ -81,6 +81,11 @@ static const char *owner_of(const struct auditor *auditor, const char *place)
 
 static const char *toolkit_of(const struct auditor *auditor, const char *path)
 {
+    /* Whatever they are called, as cuda_wrappers is, clang's own headers belong to what that clang came with. */
+    g_autofree char *llvm = text_find(path, "^(.*)/lib/clang/[\\d.]+/include/");
+    if (llvm)
+        return g_str_has_suffix(llvm, "/lib/llvm") || strcasestr(llvm, "rocm") ? "rocm" : NULL;
+
     const char *include = strstr(path, "/include/");
     bool may_be_a_toolkits = include && !strstr(path, "/c++/");
     const char *name = may_be_a_toolkits ? owner_of(auditor, include + 1) : NULL;
@@ -112,16 +117,18 @@ static void report(const struct auditor *auditor, const struct inclusion *inclus
     g_free(fix);
 }
 
+#define FOR_XLA "; for XLA, JAX or TensorFlow, add the lines of `gpuroot env --format xla` to .bazelrc"
+
 static char *sysroot_advice(const struct auditor *auditor, const char *toolkit)
 {
     if (!auditor->manifest)
         return g_strdup_printf(
-            "pack the install with `gpuroot build --%s DIR`, and compile with its gpu_library and toolchain",
+            "pack the install with `gpuroot build --%s DIR`, and compile with its gpu_library and toolchain" FOR_XLA,
             same(toolkit, "rccl") ? "rocm" : toolkit);
     if (!manifest_component(auditor->manifest, toolkit))
         return g_strdup_printf("the sysroot has no %s: build it again with --%s DIR", toolkit, toolkit);
     return g_strdup("remove the -I, -isystem or `includes` that names the install, and depend on the sysroot's target "
-                    "for the library (such as @gpuroot//:cudart or :hip)");
+                    "for the library (such as @gpuroot//:cudart or :hip)" FOR_XLA);
 }
 
 static void report_project_header(const struct auditor *auditor, const struct inclusion *inclusion, const char *path)

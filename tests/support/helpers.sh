@@ -22,7 +22,7 @@ id_of() { pack -q --json -o "$HERE/.ids" "$@" | jq -er .id; }
 # and the second names in cuda/.
 listing() {
     gpuroot inspect --json --files "$1" | jq -r --arg prefix "${2:-}" '[.files[].path | select(startswith($prefix))
-        | select(test("^(gpuroot/|usr/|[A-Za-z.]+$|cuda/(lib64|targets)/|cuda/.*(nccl|cudnn))") | not) | ltrimstr($prefix)] | join(" ")'
+        | select(test("^(gpuroot/|usr/|[A-Za-z.]+$|cuda/(lib64|targets|extras/CUPTI/include)/|cuda/.*(nccl|cudnn))") | not) | ltrimstr($prefix)] | join(" ")'
 }
 
 leftovers() { find "$HERE" -name '.gpuroot-partial-*' -prune; }

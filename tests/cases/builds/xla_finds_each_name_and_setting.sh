@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
-# What rules_ml_toolchain and TSL read of a tree, and what they are told.
+# What rules_ml_toolchain, TSL and rules_cuda read of a tree, and what they are told.
 . "${0%/*}/../../support/case.sh"
 
 lay_out <<'END'
 cuda c
 file c/include/nvml.h
+file c/include/cupti.h
 library c/lib/libcupti.so.13 libcupti.so.13
 file c/include/cudnn.h #define CUDNN_MAJOR 9\n#define CUDNN_MINOR 19\n#define CUDNN_PATCHLEVEL 0
 library c/lib/libcudnn.so.9 libcudnn.so.9
@@ -19,7 +20,7 @@ file r/include/hip/hip_runtime.h
 library r/lib/libamdhip64.so.7 libamdhip64.so.7
 END
 pack -q --cuda c --dir "it's #1"
-ls -d it*/{cuda/{bin,include,lib,nvml},{cudnn,nccl}/{include,lib}} it*/{cuda/lib/libcupti.so.2025.3,cudnn/lib/libcudnn.so.9.19.0}
+ls -d it*/{cuda/{bin,include,lib,lib64,nvml,extras/CUPTI/include/cupti.h},{cudnn,nccl}/{include,lib}} it*/{cuda/lib/libcupti.so.2025.3,cudnn/lib/libcudnn.so.9.19.0}
 ok gpuroot env it* --format xla --arch SM_90,sm_100
 tree="$PWD/it\\'s\\ \\#1"
 printed | sed -n 's/^build --repo_env=//p' | is "LOCAL_CUDA_PATH=$tree/cuda" HERMETIC_CUDA_VERSION=13.0.0 \

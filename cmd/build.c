@@ -34,6 +34,7 @@ static Plan *make_plan(const struct call *call, struct error *err)
         .tools = option_list(call, "tools"),
         .host_cxx = option_text(call, "host-cxx"),
         .no_host = option_flag(call, "no-host"),
+        .link_only = option_flag(call, "link-only"),
     };
     return build_plan(&request, err);
 }
@@ -220,7 +221,7 @@ const struct subcommand command_build = {
                    "where -o says: another directory, or a name that ends in .tar.zst. With no install named, it looks "
                    "in the environment, on PATH and in the usual places.",
     .options = "cuda rocm nccl cudnn nvshmem rccl add recipe host-cxx no-host tools only without only-arch arch url "
-               "output dir link "
+               "link-only output dir link "
                "expect dry-run why no-smoke require-gpu sandbox level",
     .examples = "gpuroot build --cuda /usr/local/cuda\n"
                 "gpuroot build --rocm /opt/rocm --arch gfx90a\n"

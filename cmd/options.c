@@ -23,6 +23,7 @@ static const struct option_spec specs[] = {
     {"only", 0, "LIST", COMMAS, "keep these components or libraries, and what they need"},
     {"without", 0, "LIST", COMMAS, "leave these components or libraries out"},
     {"only-arch", 0, "LIST", COMMAS, "leave out the kernel data of other AMD targets"},
+    {"link-only", 0, NULL, ONCE, "pack large libraries as interfaces: to link against, not to run"},
     {"arch", 0, "LIST", COMMAS, "the smoke test's targets, such as sm_90 or gfx90a"},
     {"url", 0, "BASE", ONCE, "the URL of the directory that Bazel will fetch from"},
     {"output", 'o', "PATH", ONCE, "where to write"},

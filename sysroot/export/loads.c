@@ -137,6 +137,10 @@ static bool satisfy(const struct search *search, const GPtrArray *directories, c
         strings_add_once(search->loads->from_the_machine, name);
         return true;
     }
+    EACH (const struct description, component, search->bundle->manifest->installed)
+        if (strings_contain(component->link_only, name))
+            return fail(err, user, "%s needs %s, of which the tree has only the interface", user, name)
+                || hint(err, "bundle from an archive that was built without --link-only");
     return fail(err, user, "%s needs %s, which the tree does not have", user, name)
         || hint(err, "name your own libraries after the program; build the archive with any other, by --only or --add");
 }

@@ -38,6 +38,8 @@ static void describe_use(json_t *about, const Plan *plan, const struct component
     json_object_set_new(about, "library_directories", json_of_strings(directories));
     json_object_set_new(about, "defines", json_of_strings(component->defines));
     json_object_set_new(about, "main_headers", json_of_strings(headers));
+    if (component->replaced->len)
+        json_object_set_new(about, "link_only", json_of_strings(component->replaced));
     json_object_set_new(about, "link", json_of_strings(link));
     json_object_update_new(about,
                            json_pack("{s:s*, s:o*, s:o*, s:o*}", "inside",

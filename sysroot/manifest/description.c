@@ -63,6 +63,7 @@ static struct description *read_description(const struct reader *reader, json_t 
         .exports = read_texts(reader, component, "exports"),
         .main_headers = read_texts(reader, component, "main_headers"),
         .link = read_patterns(reader, component, "link"),
+        .link_only = read_texts(reader, component, "link_only"),
         .own_libraries = read_texts(reader, component, "own_libraries"),
         .run_time = run_time_read(reader, component),
         .system_headers = read_flag(reader, component, "system_headers"),

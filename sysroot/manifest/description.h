@@ -13,6 +13,7 @@ struct description {
     GPtrArray *defines, *exports;
     GPtrArray *main_headers;       /* as a program includes them; not all need be packed */
     GPtrArray *link;               /* patterns of the names of its shared libraries */
+    GPtrArray *link_only;          /* file names of those that are there as interfaces alone */
     GPtrArray *own_libraries;      /* patterns of the names of those that are its vendor's */
     GPtrArray *run_time;           /* struct run_time */
     bool system_headers;           /* the compiler finds them unasked */

@@ -26,7 +26,7 @@ static bool plan_toolchain(Plan *plan, const char *root, const char *cxx, struct
     EACH (const char, library, libraries)
         if (!resolve_add_system_library(plan, path_name(library), library, "packed with the tree", err))
             return false;
-    bool planned = toolchain_add(plan, cxx, err) && resolve_finish(plan, err);
+    bool planned = toolchain_add(plan, cxx, err) && resolve_finish(plan, &(struct request){0}, err);
     return root_check(plan->root, err) && planned;
 }
 

@@ -27,7 +27,7 @@ static bool fill_plan(Plan *plan, const struct request *request, struct error *e
         return false;
     if (!request->no_host && !toolchain_add(plan, request->host_cxx, err))
         return false;
-    if (!tools_add(plan, request->tools, err) || !resolve_finish(plan, err))
+    if (!tools_add(plan, request->tools, err) || !resolve_finish(plan, request, err))
         return false;
     EACH_STRING (name, LIST(SYSTEM_OWNER, TOOLS_OWNER)) {
         struct component *component = plan_component(plan, name);

@@ -33,6 +33,7 @@ void component_free(struct component *component)
     g_ptr_array_unref(component->libraries);
     g_ptr_array_unref(component->unlisted);
     g_ptr_array_unref(component->left_out);
+    g_ptr_array_unref(component->replaced);
     g_free(component);
 }
 
@@ -61,6 +62,7 @@ struct component *plan_add_component(Plan *plan, const char *name, const Recipe 
         .libraries = g_ptr_array_new(),
         .unlisted = g_ptr_array_new_with_free_func(unlisted_free),
         .left_out = strings_new(),
+        .replaced = strings_new(),
     };
     if (recipe)
         g_ptr_array_extend(component->libraries, recipe->libraries, NULL, NULL);

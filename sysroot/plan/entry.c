@@ -1,5 +1,7 @@
 #include "plan/plan.h"
 
+#include "base/interface.h"
+
 void entry_free(struct entry *entry)
 {
     g_free(entry->path);
@@ -107,7 +109,7 @@ static struct entry *insert(Plan *plan, const struct entry *model, const char *p
     if (model->real) {
         entry->file = root_file(plan->root, model->real);
         entry->real = entry->file + strlen(entry->file) - strlen(model->real);
-        entry->binary = binary_of(plan, entry);
+        entry->binary = entry->text ? NULL : binary_of(plan, entry);
     }
     g_hash_table_replace(plan->entries, entry->path, entry);
     return entry;
@@ -221,6 +223,24 @@ void entry_derive(Plan *plan, struct entry *entry, const char *text, const char 
     g_clear_pointer(&entry->text, g_bytes_unref);
     entry->text = g_bytes_new_take(g_strdup(text), strlen(text));
     entry->reason = plan_reason(plan, "%s; %s", entry->reason, how);
+}
+
+struct entry *plan_add_derived(Plan *plan, const struct entry *like, const char *path, GBytes *bytes, const char *how)
+{
+    struct entry model = *like;
+    model.text = bytes;
+    model.executable = false;
+    model.needs = NULL;
+    model.reason = plan_reason(plan, "%s; %s", like->reason, how);
+    return insert(plan, &model, path);
+}
+
+GBytes *entry_interface(const struct entry *entry)
+{
+    AUTO_ERROR struct error ignored = {0}; /* hashing will meet it again */
+    struct stat status;
+    AUTO_CLOSE int fd = file_open(entry->file, &status, &ignored);
+    return fd < 0 ? NULL : interface_of(fd);
 }
 
 void plan_add_generated(Plan *plan, const char *path, const char *text, bool executable)

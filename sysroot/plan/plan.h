@@ -17,6 +17,7 @@ struct component {
     GPtrArray *unlisted;  /* those, which it owns */
     GPtrArray *left_out;  /* names of the libraries that were not chosen */
     bool system_headers;  /* where it is installed, the compiler finds its headers unasked */
+    GPtrArray *replaced;  /* file names of the shared libraries that are there only to link against */
     bool found_inside;    /* came with a toolkit, rather than by an option of its own */
 };
 
@@ -38,8 +39,9 @@ struct entry {
     GPtrArray *twins; /* real paths of other sources with the same bytes; may be NULL */
     char *rival;      /* a source of the same rank with other bytes; may be NULL */
 
-    const Binary *binary; /* may be NULL */
-    GPtrArray *needs;     /* paths of the libraries that it loads; may be NULL */
+    const Binary *binary;   /* may be NULL */
+    const char *stands_for; /* the SONAME of the library that this is the interface of; may be NULL */
+    GPtrArray *needs;       /* paths of the libraries that it loads; may be NULL */
 
     /* Filled in by hashing. */
     struct digest digest;
@@ -120,6 +122,12 @@ GPtrArray *plan_system_libraries(const Plan *plan, const GPtrArray *entries);
 /* Every directory that is safe on a library path. */
 GPtrArray *plan_library_path(const Plan *plan);
 
+/* core.c */
+
+/* The set of entries that any GPU program takes to build and start: all that come from no recipe, each toolkit's
+ * compiler and runtime with the libraries that those need or want, and what any of these loads. */
+GHashTable *plan_core(const Plan *plan);
+
 /* entry.c */
 
 /* The entry's path inside its component's directory. */
@@ -164,6 +172,10 @@ struct entry *plan_add_text(Plan *plan, struct component *component, const char 
                             bool executable, const char *reason);
 /* Makes a source's entry hold `text`, which was derived from it. It stays its component's. */
 void entry_derive(Plan *plan, struct entry *entry, const char *text, const char *how);
+/* Adds bytes that were derived from the source of `like`, replacing whatever had that path. */
+struct entry *plan_add_derived(Plan *plan, const struct entry *like, const char *path, GBytes *bytes, const char *how);
+/* The interface library of a shared library's entry; NULL if it has none to give. */
+GBytes *entry_interface(const struct entry *entry);
 /* The same as plan_add_text() for a file that belongs to gpuroot alone. */
 void plan_add_generated(Plan *plan, const char *path, const char *text, bool executable);
 void plan_remove(Plan *plan, const struct entry *entry);

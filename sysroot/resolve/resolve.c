@@ -21,9 +21,11 @@ bool resolve_components(Plan *plan, const struct request *request, struct error 
     return true;
 }
 
-bool resolve_finish(Plan *plan, struct error *err)
+bool resolve_finish(Plan *plan, const struct request *request, struct error *err)
 {
     if (!closure_add(plan, err))
+        return false;
+    if (request->link_only && !link_only_replace(plan, err))
         return false;
     links_add_launchers(plan);
     EACH (const struct component, component, plan->components)

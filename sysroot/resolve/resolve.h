@@ -11,13 +11,13 @@ struct request {
     const GPtrArray *only, *without, *only_arch;
     const GPtrArray *tools; /* for the sandbox */
     const char *host_cxx;   /* NULL for the usual one */
-    bool no_host;
+    bool no_host, link_only;
 };
 
 /* Adds the components that were asked for, each whole and diagnosed. */
 bool resolve_components(Plan *plan, const struct request *request, struct error *err);
 /* Adds the libraries that the plan's binaries load and the other names of its files, and checks the whole. */
-bool resolve_finish(Plan *plan, struct error *err);
+bool resolve_finish(Plan *plan, const struct request *request, struct error *err);
 
 /* Puts a library where the tree keeps those of the system. */
 bool resolve_add_system_library(Plan *plan, const char *name, const char *source, const char *reason,

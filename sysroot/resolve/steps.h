@@ -47,6 +47,9 @@ struct entry *closure_provider(const Plan *plan, const struct entry *entry, cons
 /* Whether `name` is a library of a GPU driver, which is passed in and never packed. */
 bool is_driver_library(const Plan *plan, const char *name);
 
+/* link_only.c: interface libraries in place of the large ones. */
+bool link_only_replace(Plan *plan, struct error *err);
+
 /* links.c */
 void links_add_launchers(Plan *plan);
 /* A component that lives with a toolkit is found in its directory too, as it is in an install. */

@@ -38,17 +38,35 @@ static void add_includes(const Manifest *manifest, const struct description *com
     }
 }
 
-static void add_link_flags(const Manifest *manifest, const struct description *component, GPtrArray *flags)
+/* Those of interface libraries go to `interfaces`. */
+static void add_link_flags(const struct trial *trial, const struct description *component, GPtrArray *flags,
+                           GPtrArray *interfaces)
 {
+    const Manifest *manifest = trial->manifest;
     for (const struct file *file = manifest->files; file < manifest->files + manifest->count; file++) {
         const char *name = path_name(file->path);
         if (!g_str_has_suffix(name, ".so") || !patterns_match(component->link, name))
             continue;
         g_autofree char *directory = path_parent(file->path);
         g_autofree char *flag = g_strconcat("-l:", name, NULL);
-        if (strings_contain(component->library_directories, directory))
-            strings_add_once(flags, flag);
+        if (!strings_contain(component->library_directories, directory))
+            continue;
+        bool is_interface = strings_contain(component->link_only, name);
+        strings_add_once(is_interface ? interfaces : flags, flag);
+        if (is_interface)
+            strings_add_once(trial->not_loaded, name);
     }
+}
+
+static bool check_interfaces(const struct trial *trial, const GPtrArray *flags)
+{
+    if (flags->len == 0)
+        return true;
+    if (!trial_build(trial, "interfaces", "libraries.cc", "interfaces", flags))
+        return false;
+    trial_record(trial, "interfaces", "passed", "it links against %u interface libraries, which cannot be loaded",
+                 flags->len);
+    return true;
 }
 
 /* One C++ program includes each library's main header and loads them all. With no toolkit it proves the host's. */
@@ -56,11 +74,12 @@ static bool check_libraries(const struct trial *trial)
 {
     g_autoptr(GString) includes = g_string_new(NULL);
     g_autoptr(GPtrArray) flags = strings_new();
+    g_autoptr(GPtrArray) interfaces = strings_new();
     EACH (const struct description, component, trial->manifest->installed) {
         if (!description_belongs(component, trial->toolkit))
             continue;
         add_includes(trial->manifest, component, includes);
-        add_link_flags(trial->manifest, component, flags);
+        add_link_flags(trial, component, flags, interfaces);
     }
     g_autofree char *source = text_template("libraries.cc.in", LIST("includes", includes->str));
     if (!trial_write(trial, "libraries.cc", source)
@@ -73,7 +92,7 @@ static bool check_libraries(const struct trial *trial)
         return trial_fail(trial, "libraries", "the program ended before it had loaded");
     trial_record(trial, "libraries", "passed", "a C++ program compiles, and loads %u of the tree's libraries",
                  flags->len);
-    return true;
+    return check_interfaces(trial, interfaces);
 }
 
 static bool run_checks(struct trial *trial)
@@ -106,6 +125,9 @@ static char *summarise(const struct trial *trial, bool passed)
         g_string_append_printf(text, "compiled, linked and loaded %s%s", *targets ? "for " : "a C++ program", targets);
     g_string_append_printf(text, "%s (%s%s)", passed ? "" : "FAILED", sandbox_description(trial->sandbox),
                            manifest_is_closed(trial->manifest) ? "" : ", with the host's compiler borrowed");
+    g_autofree char *not_loaded = strings_join(trial->not_loaded, ", ");
+    if (*not_loaded)
+        g_string_append_printf(text, "; linked but NOT loaded, being interfaces: %s", not_loaded);
     if (*gpus)
         g_string_append_printf(text, "; kernel ran on %s", gpus);
     if (*why || !*gpus)
@@ -124,7 +146,9 @@ bool smoke_run(const char *root, const Manifest *manifest, const struct smoke_op
     g_autoptr(GPtrArray) targets = strings_new();
     g_autoptr(GPtrArray) ran_on = strings_new();
     g_autoptr(GPtrArray) not_run = strings_new();
-    struct trial trial = {manifest, options, sandbox, work, json_array(), NULL, err, targets, ran_on, not_run};
+    g_autoptr(GPtrArray) not_loaded = strings_new();
+    struct trial trial = {manifest, options, sandbox, work,    json_array(), NULL,
+                          err,      targets, ran_on,  not_run, not_loaded};
     bool passed = run_checks(&trial);
 
     g_autofree char *summary = summarise(&trial, passed);
@@ -133,5 +157,6 @@ bool smoke_run(const char *root, const Manifest *manifest, const struct smoke_op
                                      "sandbox", sandbox_kind_names[sandbox_kind(sandbox)], "passed", passed,
                                      "kernel_ran", ran_on->len > 0, "targets", json_of_strings(targets), "gpus",
                                      json_of_strings(ran_on), "summary", json_text(summary), "checks", trial.checks));
+    json_object_set_new(result, "not_loaded", json_of_strings(not_loaded));
     return passed;
 }

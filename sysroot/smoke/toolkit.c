@@ -211,8 +211,13 @@ static bool check_guest(const struct kernel *kernel, const struct description *g
     g_autofree char *version = g_strconcat(guest->name, "-version", NULL);
     g_autoptr(GPtrArray) flags = strings_of(strings_vector(proof->flags));
     strings_add_all(flags, strings_vector(kernel->proof->runtime_flags));
-    if (!trial_write(trial, proof->program, NULL) || !trial_build(trial, version, proof->program, "guest", flags)
-        || !check_program(trial, version, "./guest", NULL))
+    if (!trial_write(trial, proof->program, NULL) || !trial_build(trial, version, proof->program, "guest", flags))
+        return false;
+    if (guest->link_only->len) {
+        trial_record(trial, version, "skipped", "linked, but NOT run: the tree was packed with --link-only");
+        return true;
+    }
+    if (!check_program(trial, version, "./guest", NULL))
         return false;
     if (!proof->run)
         return true;

@@ -15,9 +15,10 @@ struct trial {
     const struct description *toolkit; /* that the next checks are about; NULL in a tree with none */
     struct error *err;                 /* of the first check that failed, or of the sandbox */
 
-    GPtrArray *targets; /* compiled for, by any toolkit */
-    GPtrArray *ran_on;  /* names of GPUs */
-    GPtrArray *not_run; /* why kernels were not */
+    GPtrArray *targets;    /* compiled for, by any toolkit */
+    GPtrArray *ran_on;     /* names of GPUs */
+    GPtrArray *not_run;    /* why kernels were not */
+    GPtrArray *not_loaded; /* libraries that were linked as interfaces */
 };
 
 void trial_record(const struct trial *trial, const char *name, const char *status, const char *detail, ...)

@@ -9,6 +9,13 @@
 /* Holds a directory for each system library that a component's libraries load, so that one can be offered alone. */
 #define LONE_LIBRARY_DIRECTORY "gpuroot/lib"
 
+#define BAZEL_MODULE "MODULE.bazel"
+#define BAZEL_PARTS "gpuroot/bazel/parts.bzl"
+
+/* The parts of a split export that are no library's. No component can have these names. */
+#define HUB_PART "gpuroot"
+#define CORE_PART "host"
+
 /* The components that come from no recipe. */
 #define GENERATED_OWNER "gpuroot"
 #define HOST_OWNER "host"

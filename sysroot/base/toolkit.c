@@ -20,7 +20,8 @@ const struct toolkit *toolkit_read(const struct reader *reader, json_t *section)
         return NULL;
     reader_check_keys(
         reader, section, "toolkit",
-        "language compiler runtime targets default_targets device_libraries driver_libraries driver_loaded "
+        "language compiler runtime targets default_targets device_libraries static_runtime not_for_compiling "
+        "driver_libraries driver_loaded "
         "driver_directories devices drivers environment prefix_library_directories xla");
     const struct toolkit toolkit = {
         .language = read_text(reader, section, "language", REQUIRED),
@@ -29,6 +30,8 @@ const struct toolkit *toolkit_read(const struct reader *reader, json_t *section)
         .targets = read_regex(reader, section, "targets", REQUIRED),
         .default_targets = read_patterns(reader, section, "default_targets"),
         .device_libraries = read_places(reader, section, "device_libraries"),
+        .static_runtime = read_places(reader, section, "static_runtime"),
+        .not_for_compiling = read_patterns(reader, section, "not_for_compiling"),
         .driver_libraries = read_patterns(reader, section, "driver_libraries"),
         .driver_loaded = read_patterns(reader, section, "driver_loaded"),
         .driver_directories = read_patterns(reader, section, "driver_directories"),

@@ -11,7 +11,8 @@ struct toolkit {
     const char *runtime;  /* the library that every program needs */
     const char *targets;  /* a regular expression for their names */
     GPtrArray *default_targets;
-    GPtrArray *device_libraries;
+    GPtrArray *device_libraries, *static_runtime;
+    GPtrArray *not_for_compiling; /* files of the compiler that no compile reads */
 
     GPtrArray *driver_libraries; /* never packed */
     GPtrArray *driver_loaded;    /* passed into the sandbox */

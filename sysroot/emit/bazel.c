@@ -1,72 +1,19 @@
 #include "emit/bazel.h"
 
+#include "base/interface.h"
 #include "base/text.h"
+#include "emit/build_file.h"
+#include "emit/parts.h"
 #include "emit/stanza.h"
 
+#define INTERFACE_DIRECTORY "gpuroot/interface"
+
 struct repository {
-    Plan *plan;
-    GString *build;
-    GPtrArray *entries;  /* those that a label can name, sorted */
-    GHashTable *targets; /* names of the libraries that have files */
-    GHashTable *shared;  /* paths of the shared libraries that are linked in for others' sake */
-    json_t *languages;
-    GHashTable *owners;  /* target name -> what it is for */
-    const char *subject; /* what the targets being written are for */
-    struct error *err;   /* the first name that was taken twice */
+    struct build_file build;
+    GHashTable *holds;    /* names of the libraries that have files */
+    GPtrArray *libraries; /* names of those that are C++ libraries */
+    json_t *toolkits;     /* by language */
 };
-
-/* Without control characters, a JSON string or list is also Starlark's. */
-static char *starlark(json_t *value)
-{
-    json_auto_t *owned = value;
-    return json_dumps(owned, JSON_ENCODE_ANY | JSON_INDENT(4) | JSON_SORT_KEYS);
-}
-
-static void claim_name(const struct repository *repository, const char *name)
-{
-    const char *owner = g_hash_table_lookup(repository->owners, name);
-    if (owner && !repository->err->message)
-        (void)(fail(repository->err, NULL, "%s and %s would both be the Bazel target :%s", owner, repository->subject,
-                    name)
-               || hint(repository->err, "give one of them another name, or leave it out"));
-    g_hash_table_insert(repository->owners, g_strdup(name), (char *)repository->subject);
-}
-
-static void begin_rule(const struct repository *repository, const char *kind, const char *name, const char *suffix)
-{
-    g_autofree char *whole = g_strconcat(name, suffix, NULL);
-    claim_name(repository, whole);
-    g_autofree char *quoted = starlark(json_string(whole));
-    g_string_append_printf(repository->build, "\n%s(\n    name = %s,\n", kind, quoted);
-}
-
-static void add_list(const struct repository *repository, const char *attribute, const GPtrArray *values)
-{
-    if (values->len == 0)
-        return;
-    g_string_append_printf(repository->build, "    %s = [\n", attribute);
-    EACH (const char, value, values) {
-        g_autofree char *quoted = starlark(json_string(value));
-        g_string_append_printf(repository->build, "        %s,\n", quoted);
-    }
-    g_string_append(repository->build, "    ],\n");
-}
-
-static void add_filegroup(const struct repository *repository, const char *name, const char *suffix,
-                          const GPtrArray *files)
-{
-    begin_rule(repository, "filegroup", name, suffix);
-    add_list(repository, "srcs", files);
-    g_string_append(repository->build, ")\n");
-}
-
-static bool can_be_label(const char *path)
-{
-    for (const char *c = path; *c; c++)
-        if (*c == ':' || *c == '\\' || g_ascii_iscntrl(*c))
-            return false;
-    return true;
-}
 
 static GPtrArray *list_nameable(Plan *plan)
 {
@@ -87,72 +34,10 @@ static GPtrArray *list_nameable(Plan *plan)
     return entries;
 }
 
-/* Adds what the files in `paths` load, directly or not. */
-static void add_loaded(const Plan *plan, GPtrArray *paths)
-{
-    g_autoptr(GHashTable) present = g_hash_table_new(g_str_hash, g_str_equal);
-    EACH (char, path, paths)
-        g_hash_table_add(present, path);
-    EACH (const char, path, paths) {
-        const struct entry *entry = plan_find(plan, path);
-        EACH_STRING (need, entry && entry->needs ? strings_vector(entry->needs) : NULL)
-            if (g_hash_table_add(present, (char *)need))
-                strings_add(paths, need);
-    }
-}
-
-static bool is_below_any(const char *path, const GPtrArray *directories)
-{
-    EACH (const char, directory, directories)
-        if (path_below(path, directory))
-            return true;
-    return false;
-}
-
-/* Compiling needs no libraries to link, linking needs no headers, and ar needs neither. */
-static void add_host(const struct repository *repository)
-{
-    const struct toolchain *host = repository->plan->host;
-    g_autoptr(GPtrArray) tools = strings_new();
-    g_autoptr(GPtrArray) compiling = strings_new();
-    g_autoptr(GPtrArray) linking = strings_new();
-    EACH (const struct entry, entry, repository->entries) {
-        const char *path = entry->path;
-        bool generated = same(entry->component->name, GENERATED_OWNER);
-        bool wrapper = generated && (path_below(path, WRAPPER_DIRECTORY) || path_below(path, HELPER_DIRECTORY));
-        if (!wrapper
-            && (!same(entry->component->name, HOST_OWNER) || path_below(path, "licenses") || same(path, "bin/sh")))
-            continue;
-        bool starts_programs =
-            path_below(path, host->libc_directory) || same(path, repository->plan->platform->loader + 1);
-        bool program = strings_contain(host->tools, path) || same(path, host->cc) || same(path, host->cxx);
-        if (same(path_name(path), "crtbegin.o")) /* by which clang recognises the gcc whose headers it uses */
-            strings_add(compiling, path);
-        if (is_below_any(path, host->include_directories) || g_str_has_prefix(path_name(path), "cc1"))
-            strings_add(compiling, path);
-        else
-            strings_add((wrapper && entry->text) || starts_programs || program ? tools : linking, path);
-    }
-    GPtrArray *groups[] = {tools, compiling, linking};
-    const char *names[] = {"host_tool_files", "host_compiler_files", "host_linker_files"};
-    for (size_t i = 0; i < G_N_ELEMENTS(groups); i++) {
-        add_loaded(repository->plan, groups[i]);
-        if (groups[i] != tools)
-            strings_add(groups[i], ":host_tool_files");
-        add_filegroup(repository, names[i], "", groups[i]);
-    }
-    claim_name(repository, "host_files");
-    claim_name(repository, "cc_toolchain");
-    g_string_append(repository->build,
-                    "\nfilegroup(\n    name = \"host_files\",\n"
-                    "    srcs = [\":host_compiler_files\", \":host_linker_files\"],\n)\n"
-                    "\nhost_toolchain(name = \"cc_toolchain\")\n");
-}
-
 static GPtrArray *entries_of(const struct repository *repository, const struct library *library)
 {
     GPtrArray *entries = g_ptr_array_new();
-    EACH (struct entry, entry, repository->entries)
+    EACH (struct entry, entry, repository->build.entries)
         if (entry->library == library)
             g_ptr_array_add(entries, entry);
     return entries;
@@ -187,33 +72,70 @@ static GPtrArray *files_to_link(const struct component *component, const struct 
     return paths;
 }
 
-/* One target for each shared library, so that a program links it once however many others load it. */
-static void depend_on_shared(const struct repository *repository, const GPtrArray *linked, GPtrArray *deps)
+/* With them a link reads kilobytes in place of the libraries. */
+static GPtrArray *add_interfaces(Plan *plan, const GPtrArray *shared)
 {
-    g_autoptr(GPtrArray) paths = strings_new();
-    strings_add_all(paths, strings_vector(linked));
-    const char *runtime = SYSTEM_LIBRARY_DIRECTORY "/libstdc++.so.6";
-    if (linked->len && repository->plan->host && plan_find(repository->plan, runtime))
-        strings_add(paths, runtime);
-    add_loaded(repository->plan, paths);
-    EACH (const char, path, paths) {
-        if (!can_be_label(path))
-            continue;
-        g_autofree char *label = g_strconcat(":link/", path, NULL);
-        g_hash_table_add(repository->shared, g_strdup(path));
-        strings_add_once(deps, label);
+    GPtrArray *paths = strings_new();
+    EACH (const char, library, shared) {
+        const struct entry *real = plan_find(plan, library);
+        g_autofree char *path = g_strconcat(INTERFACE_DIRECTORY "/", library, INTERFACE_SUFFIX, NULL);
+        bool is_wanted = !plan_find(plan, path) && !path_objection(path);
+        g_autoptr(GBytes) bytes = is_wanted ? entry_interface(real) : NULL;
+        if (bytes) {
+            struct entry *interface = plan_add_derived(plan, real, path, bytes, "its interface, for Bazel");
+            interface->component = plan_component(plan, GENERATED_OWNER);
+            interface->library = NULL;
+        }
+        if (plan_find(plan, path))
+            strings_add(paths, path);
     }
+    return paths;
+}
+
+static void add_linked_files(const struct build_file *build, const GPtrArray *linked)
+{
+    g_autoptr(GPtrArray) archives = strings_new();
+    g_autoptr(GPtrArray) shared = strings_new();
+    EACH (const char, path, linked)
+        strings_add(g_str_has_suffix(path, ".a") ? archives : shared, path);
+    const char *runtime = SYSTEM_LIBRARY_DIRECTORY "/libstdc++.so.6";
+    if (linked->len && build->plan->host && plan_find(build->plan, runtime))
+        strings_add(shared, runtime);
+    add_loaded(build->plan, shared);
+    g_autoptr(GPtrArray) interfaces = add_interfaces(build->plan, shared);
+    build_add_files(build, "static", archives);
+    build_add_files(build, "shared", shared);
+    build_add_files(build, "interfaces", interfaces);
+}
+
+static GPtrArray *paths_at(const Plan *plan, const struct component *component, const GPtrArray *places)
+{
+    GPtrArray *paths = strings_new();
+    EACH (const char, place, places) {
+        const struct entry *entry = plan_find_in(plan, component, place);
+        if (entry && !entry->alias)
+            strings_add(paths, entry->path);
+    }
+    return paths;
+}
+
+static bool is_linked_alone(const struct library *library, const struct entry *entry)
+{
+    if (same(entry_place(entry), library->stub))
+        return true;
+    return entry->stands_for && !entry->alias && patterns_match(library->link, entry->stands_for);
 }
 
 static void add_library(const struct repository *repository, const struct component *component,
                         const struct library *library)
 {
+    const struct build_file *build = &repository->build;
     const Recipe *recipe = component->recipe;
     g_autoptr(GPtrArray) entries = entries_of(repository, library);
-    g_autoptr(GPtrArray) includes = plan_directories(repository->plan, component, recipe->include_directories);
-    const struct component *toolkit = plan_toolkit_of(repository->plan, component);
+    g_autoptr(GPtrArray) includes = plan_directories(build->plan, component, recipe->include_directories);
+    const struct component *toolkit = plan_toolkit_of(build->plan, component);
     g_autoptr(GPtrArray) toolkits_includes =
-        toolkit ? plan_directories(repository->plan, toolkit, toolkit->recipe->include_directories) : strings_new();
+        toolkit ? plan_directories(build->plan, toolkit, toolkit->recipe->include_directories) : strings_new();
     g_autoptr(GPtrArray) headers = strings_new();
     g_autoptr(GPtrArray) data = strings_new();
     g_autoptr(GPtrArray) stubs = strings_new();
@@ -223,83 +145,118 @@ static void add_library(const struct repository *repository, const struct compon
             strings_add(headers, entry->path);
         else if (patterns_match(recipe->arch_data, entry_place(entry)))
             strings_add(data, entry->path);
-        else if (same(entry_place(entry), library->stub))
+        else if (is_linked_alone(library, entry))
             strings_add(stubs, entry->path);
     }
     g_autoptr(GPtrArray) linked = files_to_link(component, library, entries);
     g_autoptr(GPtrArray) deps = strings_new();
-    depend_on_shared(repository, linked, deps);
     EACH (const char, name, library->needs)
-        if (g_hash_table_contains(repository->targets, name))
-            strings_addf(deps, ":%s", name);
+        if (g_hash_table_contains(repository->holds, name))
+            strings_addf(deps, ":files/%s", name);
 
-    add_filegroup(repository, library->name, "_headers", headers);
-    begin_rule(repository, "prebuilt_library", library->name, "");
-    g_string_append_printf(repository->build, "    hdrs = [\":%s_headers\"],\n", library->name);
-    add_list(repository, "includes", includes);
-    add_list(repository, "defines", component->defines);
-    add_list(repository, "stubs", stubs);
-    add_list(repository, "data", data);
-    add_list(repository, "deps", deps);
-    g_string_append(repository->build, ")\n");
+    build_add_filegroup(build, library->name, "_headers", headers);
+    build_begin_rule(build, "prebuilt_library", library->name, "");
+    build_add_text(build, "part", headers->len ? plan_find(build->plan, headers->pdata[0])->part : CORE_PART);
+    g_string_append_printf(build->text, "    hdrs = [\":%s_headers\"],\n", library->name);
+    build_add_list(build, "includes", includes);
+    build_add_list(build, "defines", component->defines);
+    if (recipe->toolkit && same(recipe->toolkit->runtime, library->name)) {
+        g_autoptr(GPtrArray) for_device_code = paths_at(build->plan, component, recipe->toolkit->device_libraries);
+        strings_add_all(linked, strings_vector(for_device_code));
+        g_autoptr(GPtrArray) static_runtime = paths_at(build->plan, component, recipe->toolkit->static_runtime);
+        build_add_files(build, "static_runtime", static_runtime);
+    }
+    add_linked_files(build, linked);
+    build_add_files(build, "stubs", stubs);
+    build_add_files(build, "data", data);
+    build_add_list(build, "deps", deps);
+    build_end_rule(build);
+    strings_add(repository->libraries, library->name);
+}
+
+static bool only_links_device_code(const struct library *compiler, const struct entry *entry)
+{
+    const struct toolkit *toolkit = entry->component->recipe->toolkit;
+    if (entry->library == compiler)
+        return patterns_match(toolkit->not_for_compiling, entry_place(entry));
+    if (entry->library && patterns_match(compiler->wants, entry->library->name))
+        return entry->binary != NULL;
+    return patterns_match(toolkit->device_libraries, entry_place(entry));
+}
+
+static void add_compilers_files(const struct build_file *build, const struct component *component,
+                                const struct library *library)
+{
+    const struct toolkit *toolkit = component->recipe->toolkit;
+    g_autoptr(GPtrArray) files = strings_new();
+    g_autoptr(GPtrArray) for_linking = strings_new();
+    EACH (const struct entry, entry, build->entries) {
+        if (entry->component != component)
+            continue;
+        if (only_links_device_code(library, entry))
+            strings_add(for_linking, entry->path);
+        else if (entry->library == library && !entry->alias)
+            strings_add(files, entry->path);
+    }
+    add_loaded(build->plan, files);
+    add_loaded(build->plan, for_linking);
+    strings_addf(files, ":%s_headers", toolkit->runtime);
+    if (build->plan->host) {
+        bool is_its_own_host_compiler = same(toolkit->language, "hip");
+        strings_add(files, is_its_own_host_compiler ? HOST_HEADERS : HOST_CXX);
+        strings_add(for_linking, HOST_LINKER);
+    }
+    build_add_files(build, "files", files);
+    build_add_files(build, "device_link_files", for_linking);
 }
 
 static void add_compiler(const struct repository *repository, const struct component *component,
                          const struct library *library)
 {
+    const struct build_file *build = &repository->build;
     const struct toolkit *toolkit = component->recipe->toolkit;
     if (!toolkit)
         return;
-    const char *runtime = toolkit->runtime, *language = toolkit->language;
     g_autofree char *program = path_join(WRAPPER_DIRECTORY, toolkit->compiler);
-    if (!g_hash_table_contains(repository->targets, runtime) || !plan_find(repository->plan, program))
+    if (!g_hash_table_contains(repository->holds, toolkit->runtime) || !plan_find(build->plan, program))
         return;
 
-    g_autoptr(GPtrArray) files = strings_new();
-    g_autoptr(GPtrArray) for_linking = strings_new();
-    EACH (const struct entry, entry, repository->entries) {
-        if (entry->library == library && !entry->alias)
-            strings_add(files, entry->path);
-        else if (entry->component == component && patterns_match(toolkit->device_libraries, entry_place(entry)))
-            strings_add(for_linking, entry->path);
-    }
-    add_loaded(repository->plan, files);
-    strings_addf(files, ":%s_headers", runtime);
-    if (repository->plan->host) {
-        strings_add(files, ":host_compiler_files");
-        strings_add(for_linking, ":host_linker_files");
-    }
-
-    g_autofree char *quoted_program = starlark(json_string(program));
-    g_autofree char *quoted_language = starlark(json_string(language));
-    begin_rule(repository, "gpu_compiler", library->name, "");
-    g_string_append_printf(repository->build, "    language = %s,\n    program = %s,\n", quoted_language,
-                           quoted_program);
-    add_list(repository, "archs", toolkit->default_targets);
-    add_list(repository, "files", files);
-    add_list(repository, "device_link_files", for_linking);
-    g_string_append(repository->build, ")\n");
-    json_object_set_new(repository->languages, language,
-                        json_pack("{s:s, s:s}", "compiler", library->name, "runtime", runtime));
+    g_autofree char *quoted = starlark(json_string(program));
+    build_begin_rule(build, "gpu_compiler", library->name, "");
+    build_add_text(build, "language", toolkit->language);
+    build_add_text(build, "runtime", toolkit->runtime);
+    build_add_text(build, "directory", component->directory);
+    g_string_append_printf(build->text, "    program = located(\"" CORE_PART "\", [%s])[0],\n", quoted);
+    build_add_list(build, "archs", toolkit->default_targets);
+    add_compilers_files(build, component, library);
+    build_end_rule(build);
+    json_object_set_new(json_object_get(repository->toolkits, toolkit->language), "compiler",
+                        json_string(library->name));
 }
 
 static void add_component(struct repository *repository, const struct component *component)
 {
+    struct build_file *build = &repository->build;
     g_autoptr(GPtrArray) files = strings_new();
     g_autoptr(GHashTable) present = g_hash_table_new(NULL, NULL);
-    EACH (const struct entry, entry, repository->entries) {
+    EACH (const struct entry, entry, build->entries) {
         if (entry->component != component)
             continue;
         strings_add(files, entry->path);
         g_hash_table_add(present, (void *)entry->library);
     }
-    repository->subject = plan_reason(repository->plan, "the component %s", component->name);
-    add_filegroup(repository, component->name, "_files", files);
+    build->subject = plan_reason(build->plan, "the component %s", component->name);
+    build_add_filegroup(build, component->name, "_files", files);
+    const struct toolkit *toolkit = component->recipe->toolkit;
+    if (toolkit)
+        json_object_set_new(
+            repository->toolkits, toolkit->language,
+            json_pack("{s:s, s:s, s:s}", "version", component->version, "runtime", toolkit->runtime, "compiler", ""));
 
     EACH (const struct library, library, component->libraries) {
         if (!g_hash_table_contains(present, library))
             continue;
-        repository->subject = plan_reason(repository->plan, "the library %s of %s", library->name, component->name);
+        build->subject = plan_reason(build->plan, "the library %s of %s", library->name, component->name);
         if (library->compiler)
             add_compiler(repository, component, library);
         else
@@ -307,76 +264,112 @@ static void add_component(struct repository *repository, const struct component 
     }
 }
 
-static void add_shared_libraries(const struct repository *repository)
+/* select() may ask about any library that a recipe knows, packed or not. */
+static json_t *known_libraries(const struct repository *repository)
 {
-    g_autoptr(GPtrArray) paths = string_set_sorted(repository->shared);
-    EACH (const char, path, paths) {
-        g_autoptr(GPtrArray) one = strings_new();
-        strings_add(one, path);
-        begin_rule(repository, "prebuilt_library", "link/", path);
-        add_list(repository, "libraries", one);
-        g_string_append(repository->build, "    visibility = [\"//visibility:private\"],\n)\n");
-    }
+    g_autoptr(GPtrArray) names = string_set_sorted(repository->holds);
+    EACH (const Recipe, recipe, repository->build.plan->recipes)
+        EACH (const struct library, library, recipe->libraries)
+            if (recipe->built_in)
+                strings_add_once(names, library->name);
+    strings_sort(names);
+    return json_of_strings(names);
 }
 
-static void add_rules(Plan *plan, json_t *languages)
+static const char *compiler_family(const struct toolchain *host)
 {
+    if (!host)
+        return "";
+    return host->clang ? "clang" : "gcc";
+}
+
+static void add_facts(const struct repository *repository)
+{
+    Plan *plan = repository->build.plan;
     const struct toolchain *host = plan->host;
+    g_autoptr(GPtrArray) holds = string_set_sorted(repository->holds);
     g_autofree char *facts = starlark(json_pack(
-        "{s:s, s:s, s:o, s:O}", "cpu", plan->platform->cpu, "compiler", !host ? "" : (host->clang ? "clang" : "gcc"),
-        "includes", host ? json_of_strings(host->include_directories) : json_array(), "languages", languages));
+        "{s:s, s:s, s:i, s:o, s:O, s:o, s:o, s:o}", "cpu", plan->platform->cpu, "compiler", compiler_family(host),
+        "has_lld", plan_find(plan, HELPER_DIRECTORY "/ld.lld") != NULL, "includes",
+        host ? json_of_strings(host->include_directories) : json_array(), "toolkits", repository->toolkits, "libraries",
+        json_of_strings(repository->libraries), "holds", json_of_strings(holds), "known", known_libraries(repository)));
     g_autofree char *tree =
         g_strdup_printf("\"\"\"What the rules need to know about this tree.\"\"\"\n\nTREE = %s\n", facts);
-    g_autofree char *module = bazel_module(NULL);
     plan_add_generated(plan, "gpuroot/bazel/tree.bzl", tree, false);
-    plan_add_generated(plan, "gpuroot/bazel/BUILD.bazel", "", false);
-    plan_add_generated(plan, "MODULE.bazel", module, false);
-    plan_add_generated(plan, "WORKSPACE", "", false);
+}
 
-    /* A template, then its place. */
-    const char *const *copies =
-        LIST("defs.bzl", "defs.bzl", "api.bzl", "gpuroot/bazel/api.bzl", "rules.bzl", "gpuroot/bazel/rules.bzl",
-             "toolchain.bzl", "gpuroot/bazel/toolchain.bzl", "builtin.bzl", "gpuroot/bazel/builtin/cc.bzl",
-             "rules_cc.bzl", "gpuroot/bazel/rules_cc/cc.bzl", "api.BUILD.in", "gpuroot/bazel/builtin/BUILD.bazel",
-             "api.BUILD.in", "gpuroot/bazel/rules_cc/BUILD.bazel");
-    for (; *copies; copies += 2)
-        plan_add_generated(plan, copies[1], text_embedded(copies[0]), false);
-    EACH_STRING (package, host ? LIST("builtin", "rules_cc") : NULL) {
-        EACH_STRING (tool, LIST("cc", "ar", "ld", "nm", "objcopy", "objdump", "strip")) {
-            g_autofree char *wrapper = path_join(WRAPPER_DIRECTORY, tool);
-            g_autofree char *path = g_strdup_printf("gpuroot/bazel/%s/bin/%s", package, tool);
-            GBytes *bytes = plan_find(plan, wrapper)->text;
-            g_autoptr(GString) text = g_string_new_len(g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes));
-            g_string_replace(text, "\n", "\nexport GPUROOT_DECLARED_ONLY=1\n", 1);
-            plan_add_generated(plan, path, text->str, true);
-        }
+static void add_toolchains_tool(Plan *plan, const char *package, const char *tool)
+{
+    /* gcc's ar also indexes link-time objects. */
+    bool has_gccs = same(tool, "ar") && plan_find(plan, WRAPPER_DIRECTORY "/gcc-ar");
+    g_autofree char *wrapper = path_join(WRAPPER_DIRECTORY, has_gccs ? "gcc-ar" : tool);
+    const struct entry *entry = plan_find(plan, wrapper);
+    if (!entry)
+        return;
+    g_autoptr(GString) text =
+        g_string_new_len(g_bytes_get_data(entry->text, NULL), (gssize)g_bytes_get_size(entry->text));
+    g_string_replace(text, "\n", "\nexport GPUROOT_DECLARED_ONLY=1\n", 1);
+    g_autofree char *path = g_strdup_printf("gpuroot/bazel/%s/bin/%s", package, tool);
+    plan_add_generated(plan, path, text->str, true);
+}
+
+static void add_api_package(Plan *plan, const char *package)
+{
+    g_autofree char *template = g_strconcat(package, ".bzl", NULL);
+    g_autofree char *rules = g_strdup_printf("gpuroot/bazel/%s/cc.bzl", package);
+    g_autofree char *build = g_strdup_printf("gpuroot/bazel/%s/BUILD.bazel", package);
+    plan_add_generated(plan, rules, text_embedded(template), false);
+    plan_add_generated(plan, build, text_embedded("api.BUILD.in"), false);
+    EACH_STRING (tool, LIST("cc", "ar", "dwp", "gcov", "ld", "nm", "objcopy", "objdump", "strip"))
+        add_toolchains_tool(plan, package, tool);
+}
+
+static void add_rules(Plan *plan)
+{
+    g_autofree char *module = bazel_module(NULL);
+    plan_add_generated(plan, BAZEL_MODULE, module, false);
+    plan_add_generated(plan, "WORKSPACE", "", false);
+    plan_add_generated(plan, "defs.bzl", text_embedded("defs.bzl"), false);
+    plan_add_generated(plan, "gpuroot/bazel/BUILD.bazel", "exports_files([\"compile.sh\", \"nothing.h\"])\n", false);
+    plan_add_generated(plan, "gpuroot/bazel/nothing.h",
+                       "/* A C++ rule refuses a source target that gives no file. */\n", false);
+    plan_add_generated(plan, "gpuroot/bazel/compile.sh", text_embedded("compile.sh"), true);
+    EACH_STRING (name,
+                 LIST("actions.bzl", "api.bzl", "fetch.bzl", "host_flags.bzl", "library.bzl", "macros.bzl", "offer.bzl",
+                      "parts.bzl", "root.bzl", "rules.bzl", "settings.bzl", "toolchain.bzl")) {
+        g_autofree char *path = path_join("gpuroot/bazel", name);
+        plan_add_generated(plan, path, text_embedded(name), false);
     }
+    add_api_package(plan, "builtin");
+    add_api_package(plan, "rules_cc");
 }
 
 bool emit_bazel(Plan *plan, struct error *err)
 {
-    g_autoptr(GString) build = g_string_new(text_embedded("root.BUILD.in"));
+    emit_parts(plan);
+    g_autoptr(GString) text = g_string_new(text_embedded("root.BUILD.in"));
     g_autoptr(GPtrArray) entries = list_nameable(plan);
-    g_autoptr(GHashTable) targets = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) shared = string_set_new();
     g_autoptr(GHashTable) owners = string_set_new();
-    json_auto_t *languages = json_object();
-    struct repository repository = {plan, build, entries, targets, shared, languages, owners, "Bazel itself", err};
+    g_autoptr(GHashTable) holds = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) libraries = strings_new();
+    json_auto_t *toolkits = json_object();
+    struct repository repository = {{plan, text, entries, owners, "Bazel itself", err}, holds, libraries, toolkits};
     EACH (const struct entry, entry, entries)
         if (entry->library)
-            g_hash_table_add(targets, (char *)entry->library->name);
+            g_hash_table_add(holds, (char *)entry->library->name);
     EACH_STRING (name, LIST("all", "all-targets", "BUILD", "WORKSPACE"))
-        claim_name(&repository, name);
+        build_claim_name(&repository.build, name);
 
     EACH (const struct component, component, plan->components)
         if (component->recipe)
             add_component(&repository, component);
-    add_shared_libraries(&repository);
-    repository.subject = "the host toolchain";
+    repository.build.subject = "the host toolchain";
     if (plan->host)
-        add_host(&repository);
+        build_add_host(&repository.build);
 
-    plan_add_generated(plan, "BUILD.bazel", build->str, false);
-    add_rules(plan, languages);
+    plan_add_generated(plan, "BUILD.bazel", text->str, false);
+    add_facts(&repository);
+    add_rules(plan);
+    emit_parts(plan);
     return !err->message;
 }

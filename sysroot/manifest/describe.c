@@ -142,6 +142,8 @@ static void append_files(GString *text, const GPtrArray *entries)
                                       "size", (json_int_t)entry_size(entry));
         if (entry->time)
             json_object_set_new(file, "mtime", json_integer(entry->time));
+        if (entry->part && !same(entry->part, CORE_PART))
+            json_object_set_new(file, "part", json_string(entry->part));
         append_line(text, file, i);
     }
 }

@@ -3,6 +3,7 @@
 #include "base/bounds.h"
 #include "base/files.h"
 #include "base/path.h"
+#include "base/places.h"
 #include "base/platform.h"
 #include "base/text.h"
 
@@ -17,7 +18,7 @@ static bool has_too_many_values(const char *data, size_t size)
     uint64_t count = 0;
     for (size_t i = 0; i < size; i++)
         count += data[i] == ',' || data[i] == '[' || data[i] == '{';
-    return count > 8 * (uint64_t)MAX_FILES;
+    return count > 9 * (uint64_t)MAX_FILES;
 }
 
 static bool add_directories(Manifest *manifest, const char *path, bool itself, const char *origin, struct error *err)
@@ -36,12 +37,12 @@ static bool add_directories(Manifest *manifest, const char *path, bool itself, c
 
 static bool parse_file(Manifest *manifest, json_t *item, const char *origin, struct error *err)
 {
-    const char *path, *component, *sha256;
+    const char *path, *component, *sha256, *part = CORE_PART;
     json_int_t size, time = 0;
     int executable;
     json_error_t why;
-    if (json_unpack_ex(item, &why, 0, "{s:s, s:s, s:s, s:I, s:b, s?I}", "path", &path, "component", &component,
-                       "sha256", &sha256, "size", &size, "executable", &executable, "mtime", &time))
+    if (json_unpack_ex(item, &why, 0, "{s:s, s:s, s:s, s:I, s:b, s?I, s?s}", "path", &path, "component", &component,
+                       "sha256", &sha256, "size", &size, "executable", &executable, "mtime", &time, "part", &part))
         return damaged(err, origin, "an entry of \"files\":", why.text);
 
     struct file *file = &manifest->files[manifest->count];
@@ -55,6 +56,7 @@ static bool parse_file(Manifest *manifest, json_t *item, const char *origin, str
         return damaged(err, origin, path, "is repeated or out of order");
     file->path = g_string_chunk_insert(manifest->strings, path);
     file->component = g_string_chunk_insert_const(manifest->strings, component);
+    file->part = g_string_chunk_insert_const(manifest->strings, part);
     file->size = (uint64_t)size;
     file->executable = executable;
     file->time = (uint32_t)time;

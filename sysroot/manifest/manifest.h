@@ -11,6 +11,7 @@
 
 struct file {
     const char *path, *component;
+    const char *part; /* of a split export */
     uint64_t size;
     struct digest digest;
     bool executable;

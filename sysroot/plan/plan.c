@@ -9,7 +9,8 @@ static void toolchain_free(struct toolchain *host)
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     GPtrArray *lists[] = {host->include_directories, host->extra_includes, host->tools,
-                          host->more_tools,          host->helpers,        host->scripts};
+                          host->more_tools,          host->helpers,        host->scripts,
+                          host->seldom_linked};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_ptr_array_unref(lists[i]);
     g_free(host);

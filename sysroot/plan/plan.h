@@ -43,6 +43,8 @@ struct entry {
     const char *stands_for; /* the SONAME of the library that this is the interface of; may be NULL */
     GPtrArray *needs;       /* paths of the libraries that it loads; may be NULL */
 
+    const char *part; /* of a split export; see emit/parts.h */
+
     /* Filled in by hashing. */
     struct digest digest;
     uint32_t time; /* see emit/stamp.h; 0 for the usual one */
@@ -65,6 +67,7 @@ struct toolchain {
     GPtrArray *more_tools;     /* the rest of them, other linkers, and the compiler's companions */
     GPtrArray *helpers;        /* programs that the driver starts */
     GPtrArray *scripts;        /* linker scripts */
+    GPtrArray *seldom_linked;  /* patterns of the names of files that few links read */
 };
 
 typedef struct plan {

@@ -60,6 +60,7 @@ static struct toolchain *toolchain_new(const Compiler *compiler)
         .extra_includes = strings_new(),
         .tools = strings_new(),
         .more_tools = strings_new(),
+        .seldom_linked = strings_new(),
         .helpers = strings_new(),
         .scripts = strings_new(),
     };
@@ -120,6 +121,7 @@ bool toolchain_add(Plan *plan, const char *cxx, struct error *err)
     g_autoptr(GPtrArray) moves = moves_new();
     const struct reader reader = {"host.json", "this is a fault in gpuroot", true, owned, err};
     const struct packing packing = {plan, component, plan->host, compiler, read_rules(&reader, document), moves};
+    strings_add_all(plan->host->seldom_linked, strings_vector(read_patterns(&reader, document, "seldom_linked")));
     packing_choose_moves(&packing);
     if (compiler->resource_directory)
         plan->host->resource_directory = packing_tree_path(&packing, compiler->resource_directory);

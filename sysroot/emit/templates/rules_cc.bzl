@@ -4,10 +4,19 @@ load("@rules_cc//cc:cc_toolchain_config_lib.bzl", "feature", "flag_group", "flag
 load("@rules_cc//cc:defs.bzl", "CcInfo", "cc_common", "cc_toolchain")
 load("@rules_cc//cc/toolchains:cc_toolchain_config_info.bzl", "CcToolchainConfigInfo")
 load("//gpuroot/bazel:api.bzl", "api_rule")
-load("//gpuroot/bazel:toolchain.bzl", "config_rule", "declare_package")
+load("//gpuroot/bazel:library.bzl", "declare_libraries", "library_rule")
+load("//gpuroot/bazel:parts.bzl", "CORE", "PARTS")
+load("//gpuroot/bazel:toolchain.bzl", "config_rule", "declare_cc_toolchain")
 
 api = api_rule(CcInfo, cc_common)
+library = library_rule(CcInfo, cc_common)
 config = config_rule(cc_common, CcToolchainConfigInfo, feature, flag_group, flag_set, tool_path, with_feature_set)
 
+def declare_toolchain(tools):
+    declare_cc_toolchain(config, cc_toolchain, tools)
+
 def declare():
-    declare_package(api, config, cc_toolchain)
+    api(name = "api")
+    declare_libraries(library)
+    if CORE not in PARTS:
+        declare_toolchain("")

@@ -1,22 +1,40 @@
 """The C++ toolchain of the packed compiler."""
 
+load(":parts.bzl", "CORE", "root_of")
 load(":tree.bzl", "TREE")
 
 _CXX = ["c++-compile", "c++-header-parsing", "c++-module-compile", "c++-module-codegen", "linkstamp-compile"]
 _COMPILE = _CXX + ["c-compile", "assemble", "preprocess-assemble", "lto-backend"]
 _LINK = ["c++-link-executable", "c++-link-dynamic-library", "c++-link-nodeps-dynamic-library"]
-_INCLUDES = [(Label("//:defs.bzl").workspace_root or ".") + "/" + path for path in TREE["includes"]]
 
-# Bazel's sandbox is made of symlinks. A compiler that resolved them would put absolute paths in its depfiles.
-PATH_FLAGS = ["-no-canonical-prefixes"] + (["-fno-canonical-system-headers"] if TREE["compiler"] == "gcc" else [])
 MODE_FLAGS = {"dbg": ["-g"], "fastbuild": [], "opt": ["-O2", "-DNDEBUG"]}
 CLOCK_FLAGS = ["-Wno-builtin-macro-redefined"] + ["-D__%s__=\"redacted\"" % name for name in ["DATE", "TIME", "TIMESTAMP"]]
 
-def include_flags(cxx):
+# For compiling and linking alike.
+FEATURE_FLAGS = {
+    "asan": ["-fsanitize=address", "-fno-omit-frame-pointer"],
+    "lsan": ["-fsanitize=leak"],
+    "tsan": ["-fsanitize=thread"],
+    "ubsan": ["-fsanitize=undefined"],
+    "openmp": ["-fopenmp"],
+    "lto": ["-flto"],
+}
+
+def path_flags(compiler):
+    """Bazel's sandbox is made of symlinks. A compiler that resolved them would put absolute paths in its depfiles."""
+    return ["-no-canonical-prefixes"] + (["-fno-canonical-system-headers"] if compiler == "gcc" else [])
+
+def include_flags(compiler, directories):
     """The compiler's own include path, spelled out: Debian's gcc would make it absolute whatever the flags above say."""
-    if TREE["compiler"] != "gcc":
-        return []
-    return ["-nostdinc"] + ["-idirafter" + path for path in _INCLUDES if cxx or "/c++" not in path]
+    return ["-nostdinc"] + ["-idirafter" + path for path in directories] if compiler == "gcc" else []
+
+def _link_flags(name):
+    """gcc's sanitizers would be loaded from the machine, and clang's link-time objects are lld's to read."""
+    if TREE["compiler"] == "gcc" and name.endswith("san"):
+        return FEATURE_FLAGS[name] + ["-static-lib" + name]
+    if TREE["compiler"] == "clang" and name == "lto" and TREE["has_lld"]:
+        return FEATURE_FLAGS[name] + ["-fuse-ld=lld"]
+    return FEATURE_FLAGS[name]
 
 def config_rule(common, config_info, feature, flag_group, flag_set, tool_path, with_feature_set):
     """The rule that describes the toolchain, given one of the two C++ APIs."""
@@ -25,13 +43,34 @@ def config_rule(common, config_info, feature, flag_group, flag_set, tool_path, w
         conditions = [with_feature_set(features = [mode])] if mode else []
         return flag_set(actions = actions, flag_groups = [flag_group(flags = values)], with_features = conditions)
 
-    def implementation(ctx):
-        compiling = [flags(_COMPILE, PATH_FLAGS + CLOCK_FLAGS), flags(_CXX, ["-std=c++17"] + include_flags(True))]
-        compiling += [flags(["c-compile", "preprocess-assemble"], include_flags(False))] if include_flags(False) else []
+    def default_features(includes):
+        compiler = TREE["compiler"]
+        compiling = [flags(_COMPILE, path_flags(compiler) + CLOCK_FLAGS), flags(_CXX, ["-std=c++17"] + include_flags(compiler, includes))]
+        for_c = include_flags(compiler, [path for path in includes if "/c++" not in path])
+        compiling += [flags(["c-compile", "preprocess-assemble"], for_c)] if for_c else []
         compiling += [flags(_COMPILE, values, mode) for mode, values in MODE_FLAGS.items() if values]
         linking = [flags(_LINK, ["-no-canonical-prefixes", "-Wl,-z,relro,-z,now"])]
-        tools = {"gcc": "cc", "cpp": "cc", "gcov": "gcov", "dwp": "dwp"}
-        tools.update({name: name for name in ["ar", "ld", "nm", "objcopy", "objdump", "strip"]})
+        abilities = ["supports_pic", "supports_dynamic_linker", "archive_param_file", "gcc_quoting_for_param_files"]
+        return [feature(name = name, enabled = True) for name in abilities] + [
+            feature(name = "default_compile_flags", enabled = True, flag_sets = compiling),
+            feature(name = "default_link_flags", enabled = True, flag_sets = linking),
+            feature(name = "default_link_libs", enabled = True, flag_sets = [flags(_LINK, ["-lstdc++", "-lm"])]),
+        ]
+
+    def optional_features():
+        # From DWARF 5, binutils' dwp makes an empty file and no complaint.
+        split = flag_group(flags = ["-gsplit-dwarf", "-gdwarf-4"], expand_if_available = "per_object_debug_info_file")
+        return [feature(name = name) for name in MODE_FLAGS.keys() + ["compiler_param_file"]] + [
+            feature(name = "per_object_debug_info", enabled = True, flag_sets = [flag_set(actions = _COMPILE, flag_groups = [split])]),
+        ] + [
+            feature(name = name, flag_sets = [flags(_COMPILE, values), flags(_LINK, _link_flags(name))])
+            for name, values in FEATURE_FLAGS.items()
+        ]
+
+    def implementation(ctx):
+        includes = [root_of(CORE) + "/" + path for path in TREE["includes"]]
+        tools = {"gcc": "cc", "cpp": "cc"}
+        tools.update({name: name for name in ["ar", "dwp", "gcov", "ld", "nm", "objcopy", "objdump", "strip"]})
         return common.create_cc_toolchain_config_info(
             ctx = ctx,
             toolchain_identifier = "gpuroot",
@@ -42,38 +81,31 @@ def config_rule(common, config_info, feature, flag_group, flag_set, tool_path, w
             compiler = TREE["compiler"],
             abi_version = "local",
             abi_libc_version = "local",
-            cxx_builtin_include_directories = _INCLUDES,
-            tool_paths = [tool_path(name = name, path = "bin/" + program) for name, program in tools.items()],
-            features = [feature(name = mode) for mode in MODE_FLAGS] + [
-                feature(name = "supports_pic", enabled = True),
-                feature(name = "supports_dynamic_linker", enabled = True),
-                feature(name = "default_compile_flags", enabled = True, flag_sets = compiling),
-                feature(name = "default_link_flags", enabled = True, flag_sets = linking),
-                feature(name = "default_link_libs", enabled = True, flag_sets = [flags(_LINK, ["-lstdc++", "-lm"])]),
-            ],
+            cxx_builtin_include_directories = includes,
+            tool_paths = [tool_path(name = name, path = ctx.attr.tools + "bin/" + program) for name, program in tools.items()],
+            features = default_features(includes) + optional_features(),
         )
 
-    return rule(implementation = implementation, provides = [config_info])
+    return rule(implementation = implementation, attrs = {"tools": attr.string()}, provides = [config_info])
 
-def declare_package(api, config, cc_toolchain):
-    """The targets of a package that has the C++ API."""
-    api(name = "api")
+def declare_cc_toolchain(config, cc_toolchain, tools):
+    """A toolchain's tools must lie in its own package, so the wrappers have second names in its `tools` + "bin"."""
     if not TREE["compiler"]:
         return
-    config(name = "config")
-
-    # A toolchain's tools must lie in its own package, so the wrappers have second names here.
+    config(name = "config", tools = tools)
+    wrappers = native.glob([tools + "bin/*"])
     for kind in ["compiler", "linker", "tool"]:
-        native.filegroup(name = kind + "_files", srcs = native.glob(["bin/*"]) + ["//:host_%s_files" % kind])
-    native.filegroup(name = "files", srcs = [":compiler_files", ":linker_files"])
+        native.filegroup(name = kind + "_files", srcs = wrappers + [Label("//:host_%s_files" % kind)])
+    native.filegroup(name = "files", srcs = wrappers + [Label("//:host_files")])
     cc_toolchain(
         name = "cc_toolchain",
         toolchain_config = ":config",
         all_files = ":files",
         compiler_files = ":compiler_files",
         as_files = ":compiler_files",
-        linker_files = ":linker_files",
+        linker_files = select({str(Label("//:is/whole_toolchain")): ":files", "//conditions:default": ":linker_files"}),
         ar_files = ":tool_files",
+        coverage_files = ":tool_files",
         dwp_files = ":tool_files",
         objcopy_files = ":tool_files",
         strip_files = ":tool_files",

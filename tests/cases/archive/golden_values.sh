@@ -15,5 +15,5 @@ file p/share/a:b
 file p/share/quo"te
 dir p/empty
 END
-pack -q --add p=p -o a.tar.zst --json | jq -r .id | is 0770ce0d08d87ffe9deb8bd2c545e572f310e5ad8825e7f72820d165e3ff2f40
-zstd -qdc a.tar.zst | sha256sum | is '5efccb5dcd33e9b784013f323a0a5450c9da3eb8ec7c54c6486e48cea78496f5  -'
+pack -q --add p=p -o a.tar.zst --json | jq -r .id | is a0956fe5cb83fd2ed3511643b2e26df5b9aced622e9b5b22cc689fc2bcb5343b
+zstd -qdc a.tar.zst | sha256sum | is '86bbeaabeca55a84f42e65999129810bf7d369e02ba6811301ebe259fe101c6f  -'

@@ -28,6 +28,6 @@ trip() {
 
     cat ../example/MODULE.bazel ../from-registry >MODULE.bazel
     offline-bazel 7 build --repository_cache= --registry="file://$HERE/registry" //:app
-    ldd bazel-bin/app | has _U_A_Agpuroot
+    ldd bazel-bin/app | has /_solib_k8/gpuroot
 }
 as_user bwrap --dev-bind / / --unshare-net bash -euo pipefail -c "$(declare -f); trip"

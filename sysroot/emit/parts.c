@@ -1,0 +1,32 @@
+#include "emit/parts.h"
+
+/* What depends on the whole tree is in the hub, so that each other part depends on its own files alone. */
+static bool is_the_hubs(const struct entry *entry)
+{
+    const char *path = entry->path;
+    if (path_below(path, "licenses"))
+        return true;
+    if (!same(entry->component->name, GENERATED_OWNER))
+        return false;
+    if (path_below(path, "gpuroot/bazel"))
+        return !strstr(path, "/bin/");
+    return !strchr(path, '/') || same(path, LINK_FLAGS) || same(path, CMAKE_TOOLCHAIN);
+}
+
+static const char *part_of(const struct entry *entry, GHashTable *core)
+{
+    if (is_the_hubs(entry))
+        return HUB_PART;
+    if (g_hash_table_contains(core, entry))
+        return CORE_PART;
+    return entry->library ? entry->library->name : entry->component->name;
+}
+
+void emit_parts(Plan *plan)
+{
+    g_autoptr(GHashTable) core = plan_core(plan);
+    g_autoptr(GPtrArray) entries = plan_entries(plan, NULL);
+    EACH (struct entry, entry, entries)
+        if (!entry->part)
+            entry->part = part_of(entry, core);
+}

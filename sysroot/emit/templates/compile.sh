@@ -1,0 +1,77 @@
+#!/bin/sh
+# compile.sh RULE SOURCE DEPFILE DECLARATIONS COMMAND...: runs a GPU compiler, and fails if it read a header that the
+# rule does not declare. Bazel checks that only for its own C++ rules, and would not rebuild when such a header changes.
+# It uses no program but the compiler, since a remote worker may have none.
+set -fu
+rule=$1 source=$2 depfile=$3 declarations=$4
+shift 4
+"$@" || exit
+# shellcheck source=/dev/null
+. "./$declarations"
+
+# Sets $plain to the path $1 without its "." and ".." steps.
+simplify() {
+    plain=''
+    rest=$1/
+    while [ -n "$rest" ]; do
+        step=${rest%%/*}
+        rest=${rest#*/}
+        case $step:$plain in
+        :* | .:*) ;;
+        ..: | ..:*/..) plain=$plain/.. ;;
+        ..:*) plain=${plain%/*} ;;
+        *) plain=$plain/$step ;;
+        esac
+    done
+    case $1 in /*) ;; *) plain=${plain#/} ;; esac
+}
+
+# Sets $word to $1 with each $2 replaced by $3.
+unescape() {
+    word=''
+    rest=$1
+    while [ "${rest#*"$2"}" != "$rest" ]; do
+        word=$word${rest%%"$2"*}$3
+        rest=${rest#*"$2"}
+    done
+    word=$word$rest
+}
+
+undeclared=''
+check() {
+    word=$1
+    case $word in *'$$'*) unescape "$word" '$$' '$' ;; esac
+    case $word in *'\#'*) unescape "$word" '\#' '#' ;; esac
+    plain=$word
+    case /$word in */./* | */../* | /?*//*) simplify "$word" ;; esac
+    is_declared "$plain" && return
+    case $undeclared in *"'$plain'"*) return ;; esac
+    undeclared="$undeclared
+  '$plain'"
+}
+
+# A backslash ends a line that goes on, and a word that goes on after a space.
+past_target='' start=''
+while read -r line || [ -n "$line" ]; do
+    for piece in $line; do
+        case $piece in
+        \\) ;;
+        *\\) start="$start${piece%?} " ;;
+        *:) past_target=yes start='' ;;
+        *)
+            [ -z "$past_target" ] || check "$start$piece"
+            start=''
+            ;;
+        esac
+    done
+done <"$depfile"
+
+if [ -z "$past_target" ]; then
+    printf '%s\n' "the compiler wrote no dependencies of '$source' to $depfile; take -M options out of copts" >&2
+    exit 1
+fi
+if [ -n "$undeclared" ]; then
+    printf '%s\n' "undeclared inclusion(s) in rule '$rule':" \
+        "this rule is missing dependency declarations for the following files included by '$source':$undeclared" >&2
+    exit 1
+fi

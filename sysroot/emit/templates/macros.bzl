@@ -1,0 +1,84 @@
+"""gpu_library and its kin: a C++ rule whose sources are the GPU compiler's objects."""
+
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
+load(":api.bzl", "api_package")
+load(":offer.bzl", "picked")
+load(":rules.bzl", "gpu_device_code", "gpu_objects")
+
+_FOR_EVERY_RULE = ["testonly", "features", "target_compatible_with", "exec_compatible_with", "compatible_with", "restricted_to", "toolchains"]
+_FOR_HEADERS = ["hdrs", "textual_hdrs", "includes", "include_prefix", "strip_include_prefix", "defines"]
+_FOR_COMPILING = ["srcs", "archs", "copts", "host_copts", "local_defines"]
+_FOR_DEVICE_LINKING = ["rdc", "device_link", "device_linkopts"]
+
+def _some(attributes, names):
+    return {name: value for name, value in attributes.items() if name in names}
+
+def _without(attributes, names):
+    return {name: value for name, value in attributes.items() if name not in names}
+
+def _runtime(language):
+    if language not in [None, "", "cuda", "hip"]:
+        fail("%r is not a language; write \"cuda\" or \"hip\", or leave it out" % (language,), attr = "language")
+    return Label("%s:runtime/%s" % (api_package(), language or "any"))
+
+def _for_compiling(name, language, attributes):
+    """Declares NAME.headers, and gives the attributes of a rule that compiles with them."""
+    common = dict(_some(attributes, _FOR_EVERY_RULE), tags = ["manual"], visibility = ["//visibility:private"])
+    deps = (attributes.get("deps") or []) + [_runtime(language)]
+    cc_library(name = name + ".headers", deps = deps, data = attributes.get("data"), **dict(common, **_some(attributes, _FOR_HEADERS)))
+    common.update(_some(attributes, _FOR_COMPILING), exec_properties = _plain(attributes.get("exec_properties")))
+    common.update(tags = depset(["manual"] + (attributes.get("tags") or [])).to_list())
+    return dict(common, owner = name, headers = name + ".headers", language = language, api = Label(api_package() + ":api"), offer = picked(str(Label("//:this/compilers"))))
+
+def _plain(properties):
+    """Less those of a C++ rule's own execution groups."""
+    if type(properties) != "dict":
+        return properties
+    return {key: value for key, value in properties.items() if not key.startswith(("test.", "cpp_link."))}
+
+def _for_the_host(name, language, attributes):
+    """Declares NAME.objects, and gives the attributes of a C++ rule that links them."""
+    compiling = _for_compiling(name, language, attributes)
+    gpu_objects(name = name + ".objects", deps = attributes.get("deps"), **dict(compiling, **_some(attributes, _FOR_DEVICE_LINKING)))
+    rest = _without(attributes, ["srcs", "archs", "copts", "host_copts"] + _FOR_DEVICE_LINKING)
+    deps = (attributes.get("deps") or []) + [_runtime(language)]
+    return dict(rest, srcs = [name + ".objects"], copts = attributes.get("host_copts"), deps = deps)
+
+def gpu_library(name, language = None, **attributes):
+    """Compiles CUDA or HIP sources into a library that any C++ rule can depend on.
+
+    Args:
+      name: the target's name.
+      language: "cuda" or "hip". Needed only with an archive that holds both compilers, where the default is "cuda".
+      **attributes: those of cc_library, but that copts are the GPU compiler's and host_copts the host compiler's; archs,
+        such as ["sm_90"] or ["gfx90a"]; rdc, for relocatable device code; device_linkopts; and device_link = False, to
+        leave such code for the gpu_library that depends on this one to link.
+    """
+    cc_library(name = name, **dict({"linkstatic": True}, **_for_the_host(name, language, attributes)))
+
+def _for_a_program(name, language, attributes):
+    rest = _without(_for_the_host(name, language, attributes), _FOR_HEADERS)
+    return dict(rest, deps = rest["deps"] + [name + ".headers"])
+
+def gpu_binary(name, language = None, **attributes):
+    """cc_binary, with the sources and the attributes of gpu_library."""
+    cc_binary(name = name, **_for_a_program(name, language, attributes))
+
+def gpu_test(name, language = None, **attributes):
+    """cc_test, with the sources and the attributes of gpu_library."""
+    attributes.setdefault("testonly", True)
+    cc_test(name = name, **_for_a_program(name, language, attributes))
+
+def gpu_code(name, format, language = None, visibility = None, **attributes):
+    """Device code alone: a file for each source and target.
+
+    Args:
+      name: the target's name.
+      format: "ptx" or "cubin" for CUDA, and "hsaco" for HIP.
+      language: as for gpu_library.
+      visibility: as for any rule.
+      **attributes: those of gpu_library that bear on compiling.
+    """
+    compiling = dict(_for_compiling(name, language, attributes), tags = attributes.get("tags"), visibility = visibility)
+    unknown = _without(attributes, _FOR_EVERY_RULE + _FOR_HEADERS + _FOR_COMPILING + ["deps", "tags", "exec_properties"])
+    gpu_device_code(name = name, format = format, **dict(compiling, **unknown))

@@ -82,3 +82,13 @@ END
     exits 1 gpuroot audit - <log
     says project-header utils.h 'no sysroot fixes this' 'deps of //:careless'
 }
+
+# fixture_workspace DIR STANZA_FILE: the same, with the packages of tests/fixtures/bazel.
+fixture_workspace() {
+    workspace "$1" "$2"
+    cp -r "$REPOSITORY"/tests/fixtures/bazel/* "$1"
+    find "$1" -name BUILD.in -execdir mv BUILD.in BUILD \;
+}
+
+# needs_of PROGRAM: the libraries that it names.
+needs_of() { readelf -d "$1" | sed -n 's/.*NEEDED.*\[\(.*\)]/\1/p'; }

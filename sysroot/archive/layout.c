@@ -1,6 +1,6 @@
 #include "archive/layout.h"
 
-#include "manifest/source.h"
+#include "base/bounds.h"
 
 #include <archive.h>
 #include <archive_entry.h>

@@ -2,8 +2,8 @@
 
 #include "archive/layout.h"
 #include "archive/sink.h"
+#include "base/bounds.h"
 #include "base/staging.h"
-#include "manifest/source.h"
 
 #include <xxhash.h>
 #include <zstd.h>
@@ -24,7 +24,7 @@ struct encoder {
 };
 
 struct packing {
-    const Plan *plan;
+    const struct content *content;
     const Manifest *manifest;
     const Layout *layout;
     const History *history;
@@ -62,7 +62,7 @@ static bool fill_span(const struct packing *packing, const struct span *span, ch
     else if (span->file == &packing->layout->manifest_file)
         memcpy(at, (const char *)g_bytes_get_data(packing->manifest->bytes, NULL) + span->offset, span->size);
     else
-        return source_read_piece(plan_find(packing->plan, span->path), span->offset, at, err);
+        return packing->content->read(packing->content->data, span->file, span->offset, at, err);
     return true;
 }
 
@@ -200,8 +200,8 @@ static bool write_index(struct packing *packing, struct error *err)
     return append(packing, g_bytes_get_data(index, NULL), g_bytes_get_size(index), err);
 }
 
-bool archive_pack(const Plan *plan, const Manifest *manifest, int level, const char *cache, const char *path,
-                  struct work *work, struct packed *packed, struct error *err)
+bool archive_pack(const struct content *content, const Manifest *manifest, int level, const char *cache,
+                  const char *path, struct work *work, struct packed *packed, struct error *err)
 {
     packed_init(packed, manifest, level);
     AUTO_CLOSE int fd = file_create(path, staging_file_mode(), err);
@@ -213,8 +213,8 @@ bool archive_pack(const Plan *plan, const Manifest *manifest, int level, const c
     g_autoptr(Sink) sink = sink_new(fd, path);
     packed->frames = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(struct known_frame)), layout->cuts->len);
 
-    struct packing packing = {plan, manifest, layout,       history,      level,
-                              work, packed,   .sink = sink, .path = path, .hasher = hasher};
+    struct packing packing = {content, manifest, layout,       history,      level,
+                              work,    packed,   .sink = sink, .path = path, .hasher = hasher};
     if (!write_frames(&packing, err) || !write_index(&packing, err))
         return false;
     packed->sha256 = hasher_finish(hasher);

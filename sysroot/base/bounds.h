@@ -15,3 +15,6 @@
 #define MAX_RECIPE_BYTES MIB
 #define MAX_LOG_BYTES (256 * MIB)
 #define MAX_THREADS 256U
+
+/* Large files are read, checked and compressed in pieces of this size. */
+#define PIECE_BYTES (16 * MIB)

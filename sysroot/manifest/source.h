@@ -5,10 +5,9 @@
  * each piece, which packing compares. */
 #pragma once
 
+#include "base/bounds.h"
 #include "base/work.h"
 #include "plan/plan.h"
-
-#define PIECE_BYTES (16 * MIB)
 
 /* Reads one whole piece: the last, or only, one may be short. */
 bool source_read_piece(const struct entry *entry, uint64_t offset, void *buffer, struct error *err);

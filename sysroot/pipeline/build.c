@@ -104,6 +104,11 @@ static bool prove(Plan *plan, const char *archive_path, const char *root, const 
     return smoke_run(root, built->manifest, &smoke, work, built->smoke, err);
 }
 
+static bool read_source(const void *plan, const struct file *file, uint64_t offset, void *buffer, struct error *err)
+{
+    return source_read_piece(plan_find(plan, file->path), offset, buffer, err);
+}
+
 static char *final_path(const char *output, bool names_file, const Manifest *manifest)
 {
     g_autofree char *stem = manifest_stem(manifest);
@@ -159,7 +164,8 @@ bool build_archive(Plan *plan, const struct build_options *options, struct work 
     packed_init(&built->packed, built->manifest, options->level);
     built->unchanged = history_is_current(cache, built->archive, &built->packed);
     if (!built->unchanged
-        && !archive_pack(plan, built->manifest, options->level, cache, staging.path, work, &built->packed, err))
+        && !archive_pack(&(struct content){read_source, plan}, built->manifest, options->level, cache, staging.path,
+                         work, &built->packed, err))
         return false;
 
     bool keeps_copy = directory && !options->hard_links;

@@ -1,0 +1,54 @@
+#include "export/registry.h"
+
+#include "base/lock.h"
+#include "base/path.h"
+#include "base/staging.h"
+#include "base/text.h"
+
+/* Bazel's versions are dotted numbers, then one "-" and a label. */
+char *registry_version(const Manifest *manifest)
+{
+    g_autofree char *stem = manifest_stem(manifest);
+    g_autofree char *numbers = text_find(stem, "-(\\d+(?:\\.\\d+)*)");
+    return g_strdup_printf("%s-g%.12s", numbers && manifest->installed->len ? numbers : "0",
+                           digest_hex(&manifest->id).text);
+}
+
+static bool add_version(const char *module, const char *version, struct error *err)
+{
+    g_autofree char *lock_path = path_join(module, ".lock");
+    AUTO_CLOSE int lock = open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (lock < 0 || !lock_byte(lock, 0, LOCK_EXCLUSIVE, true))
+        return fail_errno(err, lock_path, "cannot lock %s", lock_path);
+
+    g_autofree char *path = path_join(module, "metadata.json");
+    json_auto_t *metadata = is_file(path)
+        ? json_read(path, 16 * MIB, err)
+        : json_pack("{s:[], s:[], s:{}}", "maintainers", "versions", "yanked_versions");
+    if (!metadata)
+        return false;
+    json_t *versions = json_object_get(metadata, "versions");
+    if (!json_is_array(versions))
+        return fail(err, path, "%s has no list of \"versions\"", path) || hint(err, "repair it, or remove it");
+    g_autoptr(GPtrArray) known = strings_of_json(versions);
+    if (!strings_contain(known, version))
+        json_array_append_new(versions, json_string(version));
+    return json_write(path, metadata, err);
+}
+
+/* The version is listed last, so a registry that an export did not finish is still a sound one. */
+bool registry_add(const char *registry, const struct module *module, struct error *err)
+{
+    g_autofree char *directory = path_join(registry, "modules/gpuroot");
+    g_autofree char *module_file = g_strdup_printf("%s/%s/MODULE.bazel", directory, module->version);
+    g_autofree char *source_file = g_strdup_printf("%s/%s/source.json", directory, module->version);
+    g_autofree char *settings_file = path_join(registry, "bazel_registry.json");
+    g_autofree char *integrity = digest_integrity(&module->sha256);
+    json_auto_t *source = json_pack("{s:s, s:s}", "url", module->url, "integrity", integrity);
+    json_auto_t *settings = json_pack("{s:[]}", "mirrors");
+    if (!json_write(source_file, source, err) || !staging_write(module_file, module->text, strlen(module->text), err))
+        return false;
+    if (!is_file(settings_file) && !json_write(settings_file, settings, err))
+        return false;
+    return add_version(directory, module->version, err);
+}

@@ -9,7 +9,7 @@ static const struct {
     export_fn *run;
 } formats[] = {
     {"distdir", export_distdir}, {"registry", export_registry}, {"oci", export_oci},
-    {"spdx", export_spdx},       {"prefix", export_prefix},
+    {"spdx", export_spdx},       {"prefix", export_prefix},     {"split", export_split},
 };
 
 static bool run(struct call *call, struct error *err)
@@ -35,8 +35,10 @@ const struct subcommand command_export = {
     .name = "export",
     .arguments = "ARCHIVE --format FORMAT -o PATH",
     .summary = "hand an archive over to Bazel, a container runtime or an auditor",
-    .description = "Makes a Bazel distdir, a Bazel registry (or adds to one), an OCI image layout, an SPDX 2.3 bill of "
-                   "materials, or a tarball of the CUDA or ROCm prefix alone (.tar, .tar.gz or .tar.zst).",
+    .description =
+        "Makes a Bazel distdir, a Bazel registry (or adds to one), a split set from which Bazel fetches only "
+        "the libraries that it uses, an OCI image layout, an SPDX 2.3 bill of "
+        "materials, or a tarball of the CUDA or ROCm prefix alone (.tar, .tar.gz or .tar.zst).",
     .options = "format output url",
     .examples = "gpuroot export cuda-13.0-3f9a1c0de2b7.tar.zst --format oci -o image\n"
                 "gpuroot export rocm-6.3.3-77c2e01b94d5.tar.zst --format prefix -o rocm.tar.gz",

@@ -1,17 +1,25 @@
+#include "export/split_verify.h"
 #include "options.h"
 #include "output.h"
 #include "store/sysroot.h"
 
+static bool verify(const Sysroot *sysroot, struct work *work, struct findings *findings, struct error *err)
+{
+    if (split_is_hub(sysroot->archive))
+        return split_verify(sysroot->archive, work, findings, err);
+    return sysroot_verify(sysroot, work, findings, err);
+}
+
 static bool run(struct call *call, struct error *err)
 {
     const struct trust trust = options_trust(call);
-    g_autoptr(Sysroot) sysroot = sysroot_open(argument(call, 0), err);
+    g_autofree char *given = split_find_hub(argument(call, 0), err);
+    g_autoptr(Sysroot) sysroot = given ? sysroot_open(given, err) : NULL;
     if (!sysroot)
         return false;
     const Manifest *manifest = sysroot->manifest;
     AUTO_FINDINGS struct findings findings = {0};
-    bool sound =
-        trust_check(&trust, manifest, sysroot->name, err) && sysroot_verify(sysroot, &call->work, &findings, err);
+    bool sound = trust_check(&trust, manifest, sysroot->name, err) && verify(sysroot, &call->work, &findings, err);
     json_object_update_new(call->result,
                            json_pack("{s:s, s:b, s:b, s:I, s:o}", "id", digest_hex(&manifest->id).text, "ok", sound,
                                      "signed", sound && trust.key, "files", (json_int_t)manifest->count, "faults",
@@ -27,7 +35,9 @@ const struct subcommand command_verify = {
     .name = "verify",
     .arguments = "SYSROOT [OPTION]...",
     .summary = "check every byte against the manifest",
-    .description = "Hashes every file, and names the changed, missing and extra ones. It writes nothing.",
+    .description =
+        "Hashes every file, and names the changed, missing and extra ones. It writes nothing. For a split export, "
+        "name its directory or its hub.",
     .options = "expect key signature",
     .examples = "gpuroot verify cuda-13.0-3f9a1c0de2b7.tar.zst --key release.pub",
     .least = 1,

@@ -10,13 +10,22 @@ char *bazel_module(const char *version)
                          LIST("version", line, "dependencies", text_embedded("dependencies.bazel.in")));
 }
 
-char *bazel_stanza(const char *url, const struct digest *sha256, bool has_toolchain)
+static char *fill_stanza(const char *template, const char *url, const struct digest *sha256, bool has_toolchain)
 {
     g_autofree char *integrity = digest_integrity(sha256);
-    g_autofree char *stanza =
-        text_template("stanza.bazel.in",
-                      LIST("dependencies", text_embedded("dependencies.bazel.in"), "url", url, "integrity", integrity));
+    g_autofree char *stanza = text_template(
+        template, LIST("dependencies", text_embedded("dependencies.bazel.in"), "url", url, "integrity", integrity));
     return g_strconcat(stanza, has_toolchain ? "register_toolchains(\"@gpuroot//:all\")\n" : "", NULL);
+}
+
+char *bazel_stanza(const char *url, const struct digest *sha256, bool has_toolchain)
+{
+    return fill_stanza("stanza.bazel.in", url, sha256, has_toolchain);
+}
+
+char *bazel_hub_stanza(const char *url, const struct digest *sha256, bool has_toolchain, enum stanza_kind kind)
+{
+    return fill_stanza(kind == FOR_MODULE ? "hub.bazel.in" : "hub.WORKSPACE.in", url, sha256, has_toolchain);
 }
 
 char *bazel_url(const char *base, const char *path)

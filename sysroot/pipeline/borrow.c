@@ -26,7 +26,8 @@ static bool plan_toolchain(Plan *plan, const char *root, const char *cxx, struct
     EACH (const char, library, libraries)
         if (!resolve_add_system_library(plan, path_name(library), library, "packed with the tree", err))
             return false;
-    bool planned = toolchain_add(plan, cxx, err) && resolve_finish(plan, &(struct request){0}, err);
+    const struct request request = {.host_cxx = cxx};
+    bool planned = toolchain_add(plan, &request, err) && resolve_finish(plan, &request, err);
     return root_check(plan->root, err) && planned;
 }
 

@@ -25,7 +25,7 @@ static bool fill_plan(Plan *plan, const struct request *request, struct error *e
 {
     if (!resolve_components(plan, request, err))
         return false;
-    if (!request->no_host && !toolchain_add(plan, request->host_cxx, err))
+    if (!request->no_host && !toolchain_add(plan, request, err))
         return false;
     if (!tools_add(plan, request->tools, err) || !resolve_finish(plan, request, err))
         return false;

@@ -51,6 +51,13 @@ struct entry {
     GArray *marks; /* see manifest/source.h; may be NULL */
 };
 
+/* Linkers that come with no compiler and load tens of megabytes. The program of each is ld.NAME. */
+#define LARGE_LINKERS LIST("lld", "mold")
+static inline bool is_large_linker(const char *program)
+{
+    return g_str_has_prefix(program, "ld.") && g_strv_contains(LARGE_LINKERS, program + strlen("ld."));
+}
+
 /* The packed host compiler. Paths are in the tree. */
 struct toolchain {
     bool clang;

@@ -67,7 +67,7 @@ static bool mark(const GPtrArray *parts, const char *name, bool keep, struct err
         part->kept = keep;
         part->refused = !keep;
     }
-    if (matched || (keep && same(name, "host")))
+    if (matched || (keep && same(name, "host")) || g_strv_contains(LARGE_LINKERS, name))
         return true;
     g_autofree char *choices = strings_join(known, ", ");
     return fail(err, NULL, "--%s %s: this install has no component or library of that name", keep ? "only" : "without",

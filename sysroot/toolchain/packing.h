@@ -1,7 +1,7 @@
 /* One host compiler on its way into a plan. Private to this directory. */
 #pragma once
 
-#include "plan/plan.h"
+#include "resolve/resolve.h"
 #include "toolchain/compiler.h"
 
 /* manifests/host.json */
@@ -23,6 +23,7 @@ struct packing {
     const Compiler *compiler;
     struct host_rules rules;
     GPtrArray *moves; /* struct move; the first that fits applies */
+    const struct request *request;
 };
 
 /* moves.c */

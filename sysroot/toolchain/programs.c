@@ -67,10 +67,26 @@ static bool add_optional_tool(const struct packing *packing, const char *name, c
     return true;
 }
 
+static bool is_unwanted(const struct packing *packing, const char *program)
+{
+    if (!is_large_linker(program))
+        return false;
+    const char *name = program + strlen("ld.");
+    const char *const *only = strings_vector(packing->request->only);
+    if (g_strv_contains(strings_vector(packing->request->without), name))
+        return true;
+    if (!*only || packing->compiler->clang || g_strv_contains(only, name))
+        return false;
+    strings_addf(packing->plan->notes, "left out the linker %s; add %s to --only for -fuse-ld=%s", name, name, name);
+    return true;
+}
+
 static bool add_those_it_finds(const struct packing *packing, const GPtrArray *names, struct error *err)
 {
     EACH (const char, name, names) {
         g_autofree char *source = compiler_find_program(packing->compiler, name);
+        if (source && is_unwanted(packing, name))
+            continue;
         if (!add_optional_tool(packing, name, source, err))
             return false;
     }

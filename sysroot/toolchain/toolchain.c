@@ -105,8 +105,9 @@ static bool check_usable(const Plan *plan, const Compiler *compiler, struct erro
     return true;
 }
 
-bool toolchain_add(Plan *plan, const char *cxx, struct error *err)
+bool toolchain_add(Plan *plan, const struct request *request, struct error *err)
 {
+    const char *cxx = request->host_cxx;
     g_autoptr(Compiler) compiler = compiler_probe(plan->root, cxx, err);
     if (!compiler || !check_usable(plan, compiler, err))
         return false;
@@ -120,7 +121,8 @@ bool toolchain_add(Plan *plan, const char *cxx, struct error *err)
     g_autoptr(GPtrArray) owned = reader_owned_new();
     g_autoptr(GPtrArray) moves = moves_new();
     const struct reader reader = {"host.json", "this is a fault in gpuroot", true, owned, err};
-    const struct packing packing = {plan, component, plan->host, compiler, read_rules(&reader, document), moves};
+    const struct packing packing = {plan,  component, plan->host, compiler, read_rules(&reader, document),
+                                    moves, request};
     strings_add_all(plan->host->seldom_linked, strings_vector(read_patterns(&reader, document, "seldom_linked")));
     packing_choose_moves(&packing);
     if (compiler->resource_directory)

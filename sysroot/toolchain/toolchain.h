@@ -1,7 +1,8 @@
 /* A host compiler becomes part of a plan: the compiler, binutils, glibc and a shell. */
 #pragma once
 
-#include "plan/plan.h"
+#include "resolve/resolve.h"
 
-/* `cxx` is a path, a name on PATH, or NULL for the usual compiler. Refuses one that a toolkit of the plan rejects. */
-bool toolchain_add(Plan *plan, const char *cxx, struct error *err);
+/* `host_cxx` is a path, a name on PATH, or NULL for the usual compiler. Refuses one that a toolkit of the plan rejects.
+ */
+bool toolchain_add(Plan *plan, const struct request *request, struct error *err);

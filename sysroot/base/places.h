@@ -15,6 +15,7 @@
 /* The parts of a split export that are no library's. No component can have these names. */
 #define HUB_PART "gpuroot"
 #define CORE_PART "host"
+#define LINKERS_PART "host.linkers"
 
 /* The components that come from no recipe. */
 #define GENERATED_OWNER "gpuroot"

@@ -9,6 +9,7 @@ enum use {
     LINKING = 1 << 4,
     TOOL = 1 << 5, /* for archives, stripping and the like */
     SELDOM = 1 << 6,
+    APART = 1 << 7, /* a split export does not fetch it unasked */
 };
 
 static uint32_t uses_of_program(const struct toolchain *host, const char *path)
@@ -28,6 +29,8 @@ static uint32_t uses_of_program(const struct toolchain *host, const char *path)
         return LINKING | TOOL;
     if (same(path, host->plugin))
         return LINKING | TOOL;
+    if (is_large_linker(name))
+        return APART;
     if (strings_contain(host->tools, path) || same(name, "dwp") || same(name, "gcov"))
         return TOOL;
     return strings_contain(host->more_tools, path) ? SELDOM : 0;
@@ -100,6 +103,7 @@ void build_add_host(const struct build_file *build)
     add_group(build, "host_compiler_files", COMPILING_C, LIST(HOST_CXX));
     add_group(build, "host_linker_files", LINKING, LIST(starting, linkers));
     add_group(build, "host_tool_files", TOOL, LIST(starting));
-    add_group(build, "host_files", SELDOM | LINKING, LIST(":host_compiler_files", linkers, ":host_tool_files"));
+    add_group(build, "files/host/usual", SELDOM | LINKING, LIST(":host_compiler_files", linkers, ":host_tool_files"));
+    add_group(build, "host_files", APART, LIST(":files/host/usual"));
     build_claim_name(build, "cc_toolchain");
 }

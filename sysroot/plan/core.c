@@ -27,20 +27,26 @@ static GPtrArray *core_libraries(const Plan *plan)
     return core;
 }
 
+GHashTable *plan_with_loaded(const Plan *plan, const GPtrArray *entries)
+{
+    GHashTable *set = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) queue = g_ptr_array_new();
+    g_ptr_array_extend(queue, (GPtrArray *)entries, NULL, NULL);
+    EACH (struct entry, entry, queue) {
+        bool is_new = entry && g_hash_table_add(set, entry);
+        EACH_STRING (path, is_new ? strings_vector(entry->needs) : NULL)
+            g_ptr_array_add(queue, plan_find(plan, path));
+    }
+    return set;
+}
+
 GHashTable *plan_core(const Plan *plan)
 {
     g_autoptr(GPtrArray) libraries = core_libraries(plan);
     g_autoptr(GPtrArray) entries = plan_entries(plan, NULL);
-    g_autoptr(GPtrArray) queue = g_ptr_array_new();
+    g_autoptr(GPtrArray) own = g_ptr_array_new();
     EACH (struct entry, entry, entries)
         if (!entry->component->recipe || g_ptr_array_find(libraries, entry->library, NULL))
-            g_ptr_array_add(queue, entry);
-
-    GHashTable *core = g_hash_table_new(NULL, NULL);
-    EACH (struct entry, entry, queue) {
-        bool is_new = entry && g_hash_table_add(core, entry);
-        EACH_STRING (path, is_new ? strings_vector(entry->needs) : NULL)
-            g_ptr_array_add(queue, plan_find(plan, path));
-    }
-    return core;
+            g_ptr_array_add(own, entry);
+    return plan_with_loaded(plan, own);
 }

@@ -134,6 +134,8 @@ GPtrArray *plan_library_path(const Plan *plan);
 
 /* core.c */
 
+/* The set of `entries` and of all that they load, directly or not. */
+GHashTable *plan_with_loaded(const Plan *plan, const GPtrArray *entries);
 /* The set of entries that any GPU program takes to build and start: all that come from no recipe, each toolkit's
  * compiler and runtime with the libraries that those need or want, and what any of these loads. */
 GHashTable *plan_core(const Plan *plan);

@@ -7,5 +7,8 @@ if [ -z "${GPUROOT_DECLARED_ONLY:-}" ] && [ -f "$root/gpuroot/link-flags.sh" ]; 
     # shellcheck source=/dev/null
     . "$root/gpuroot/link-flags.sh"
 fi
-exec "$root"/@loader@ --inhibit-cache --library-path "$root"/@libc@:"$root"/usr/lib/gpuroot \
-    "$root"/@program@ @arguments@ -L"$root"/gpuroot/libexec -rpath-link "$root"/usr/lib/gpuroot "$@"
+# A split export keeps the large linkers in a part of their own.
+home=$root
+[ -f "$home"/@program@ ] || home=${GPUROOT_LINKERS:-$root}
+exec "$root"/@loader@ --inhibit-cache --library-path "$root"/@libc@:"$root"/usr/lib/gpuroot:"$home"/usr/lib/gpuroot \
+    "$home"/@program@ @arguments@ -L"$root"/gpuroot/libexec -rpath-link "$root"/usr/lib/gpuroot "$@"

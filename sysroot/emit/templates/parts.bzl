@@ -4,6 +4,7 @@ PARTS = {}
 
 # The part that has the host toolchain, and each toolkit's compiler and runtime.
 CORE = "host"
+LINKERS = "host.linkers"
 
 def located(part, paths):
     """The labels of a part's files, for this repository's root package."""

@@ -1,6 +1,6 @@
 """The C++ API from Bazel 8 on."""
 
-load("@rules_cc//cc:cc_toolchain_config_lib.bzl", "feature", "flag_group", "flag_set", "tool_path", "with_feature_set")
+load("@rules_cc//cc:cc_toolchain_config_lib.bzl", "env_entry", "env_set", "feature", "flag_group", "flag_set", "tool_path", "with_feature_set")
 load("@rules_cc//cc:defs.bzl", "CcInfo", "cc_common", "cc_toolchain")
 load("@rules_cc//cc/toolchains:cc_toolchain_config_info.bzl", "CcToolchainConfigInfo")
 load("//gpuroot/bazel:api.bzl", "api_rule")
@@ -10,7 +10,7 @@ load("//gpuroot/bazel:toolchain.bzl", "config_rule", "declare_cc_toolchain")
 
 api = api_rule(CcInfo, cc_common)
 library = library_rule(CcInfo, cc_common)
-config = config_rule(cc_common, CcToolchainConfigInfo, feature, flag_group, flag_set, tool_path, with_feature_set)
+config = config_rule(cc_common, CcToolchainConfigInfo, env_entry, env_set, feature, flag_group, flag_set, tool_path, with_feature_set)
 
 def declare_toolchain(tools):
     declare_cc_toolchain(config, cc_toolchain, tools)

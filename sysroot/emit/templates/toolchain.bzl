@@ -1,6 +1,6 @@
 """The C++ toolchain of the packed compiler."""
 
-load(":parts.bzl", "CORE", "root_of")
+load(":parts.bzl", "CORE", "LINKERS", "root_of")
 load(":tree.bzl", "TREE")
 
 _CXX = ["c++-compile", "c++-header-parsing", "c++-module-compile", "c++-module-codegen", "linkstamp-compile"]
@@ -36,7 +36,7 @@ def _link_flags(name):
         return FEATURE_FLAGS[name] + ["-fuse-ld=lld"]
     return FEATURE_FLAGS[name]
 
-def config_rule(common, config_info, feature, flag_group, flag_set, tool_path, with_feature_set):
+def config_rule(common, config_info, env_entry, env_set, feature, flag_group, flag_set, tool_path, with_feature_set):
     """The rule that describes the toolchain, given one of the two C++ APIs."""
 
     def flags(actions, values, mode = None):
@@ -50,10 +50,11 @@ def config_rule(common, config_info, feature, flag_group, flag_set, tool_path, w
         compiling += [flags(["c-compile", "preprocess-assemble"], for_c)] if for_c else []
         compiling += [flags(_COMPILE, values, mode) for mode, values in MODE_FLAGS.items() if values]
         linking = [flags(_LINK, ["-no-canonical-prefixes", "-Wl,-z,relro,-z,now"])]
+        linkers = env_set(actions = _LINK, env_entries = [env_entry(key = "GPUROOT_LINKERS", value = root_of(LINKERS))])
         abilities = ["supports_pic", "supports_dynamic_linker", "archive_param_file", "gcc_quoting_for_param_files"]
         return [feature(name = name, enabled = True) for name in abilities] + [
             feature(name = "default_compile_flags", enabled = True, flag_sets = compiling),
-            feature(name = "default_link_flags", enabled = True, flag_sets = linking),
+            feature(name = "default_link_flags", enabled = True, flag_sets = linking, env_sets = [linkers]),
             feature(name = "default_link_libs", enabled = True, flag_sets = [flags(_LINK, ["-lstdc++", "-lm"])]),
         ]
 
@@ -96,14 +97,16 @@ def declare_cc_toolchain(config, cc_toolchain, tools):
     wrappers = native.glob([tools + "bin/*"])
     for kind in ["compiler", "linker", "tool"]:
         native.filegroup(name = kind + "_files", srcs = wrappers + [Label("//:host_%s_files" % kind)])
+    native.filegroup(name = "usual_files", srcs = wrappers + [Label("//:files/host/usual")])
     native.filegroup(name = "files", srcs = wrappers + [Label("//:host_files")])
+    whole = str(Label("//:is/whole_toolchain"))
     cc_toolchain(
         name = "cc_toolchain",
         toolchain_config = ":config",
-        all_files = ":files",
+        all_files = select({whole: ":files", "//conditions:default": ":usual_files"}),
         compiler_files = ":compiler_files",
         as_files = ":compiler_files",
-        linker_files = select({str(Label("//:is/whole_toolchain")): ":files", "//conditions:default": ":linker_files"}),
+        linker_files = select({whole: ":files", "//conditions:default": ":linker_files"}),
         ar_files = ":tool_files",
         coverage_files = ":tool_files",
         dwp_files = ":tool_files",

@@ -15,5 +15,5 @@ file p/share/a:b
 file p/share/quo"te
 dir p/empty
 END
-pack -q --add p=p -o a.tar.zst --json | jq -r .id | is a0956fe5cb83fd2ed3511643b2e26df5b9aced622e9b5b22cc689fc2bcb5343b
-zstd -qdc a.tar.zst | sha256sum | is '86bbeaabeca55a84f42e65999129810bf7d369e02ba6811301ebe259fe101c6f  -'
+pack -q --add p=p -o a.tar.zst --json | jq -r .id | is 344c80d0722fb119bbcb5c5245fd9c605dd051e98814259b033493e43a69f98b
+zstd -qdc a.tar.zst | sha256sum | is '79106121f32859dd72b678297b4aedded7a767fbd4b44f45db790167e05f0f54  -'

@@ -7,11 +7,14 @@ need_cuda
 need_bazel 6
 need_bazel 7
 need_bazel 9
-gpuroot export "$(shared_tree nccl).tar.zst" --format split -o set --json >set.json
+need_rocm # for its lld
+lay_out <<<'link linkers/ld.lld -> /usr/lib/llvm-15/bin/ld.lld'
+PATH=$PWD/linkers:$PATH gpuroot build -q --no-smoke --cuda "$CUDA" --only nvcc,nccl,lld -o whole.tar.zst >/dev/null
+gpuroot export whole.tar.zst --format split -o set --json >set.json
 stat -c %s "$(jq -er .hub set.json)" | at_most 1999999
 stat -c %s set/compilers-* | at_most 169999999
 jq -er .stanza set.json >stanza
-fetched() { find "$PWD.bazel/base/external" -maxdepth 1 -type d | sed -n 's/.*gpuroot_\([a-z]*\)-.*/\1/p' | sort; }
+fetched() { find "$PWD.bazel/base/external" -maxdepth 1 -xtype d | sed -n 's/.*gpuroot_\([a-z_]*\)-.*/\1/p' | sort; }
 
 workspace w stanza
 cd w || exit
@@ -28,6 +31,9 @@ offline-bazel 7 build --registry="file://$HERE/set" //:nccl_version
 fetched | is compilers nccl
 loads_only_the_archives_libraries bazel-bin/nccl_version
 bazel-bin/nccl_version | has 'NCCL 2'
+offline-bazel 7 build --registry="file://$HERE/set" //:nccl_version --linkopt=-fuse-ld=lld
+fetched | is compilers host_linkers nccl
+readelf -p .comment bazel-bin/nccl_version | has LLD
 offline-bazel 7 shutdown
 
 cp -r "$REPOSITORY/examples/bazel" ../six

@@ -83,5 +83,7 @@ stop_servers() {
     local file
     while read -r file; do
         kill "$(cat "$file")" 2>/dev/null || true
-    done < <(find "$HERE" -maxdepth 6 \( -name server.pid.txt -o -name nginx.pid \) 2>/dev/null || true)
+    done < <(find "$HERE" -maxdepth 6 \( -name server.pid.txt -o -name nginx.pid -o -name worker.pid -o -name relay.pid \) 2>/dev/null || true)
 }
+
+free_port() { python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])'; }

@@ -5,7 +5,7 @@
 
 need_cuda
 need_bazel 7
-port=$(python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])')
+port=$(free_port)
 mkdir -m 777 cache cache/tmp
 cat >nginx.conf <<END
 pid $PWD/nginx.pid;

@@ -12,6 +12,7 @@ struct copying {
     Elf *from, *to;
     size_t section_names;
     Elf_Data *symbols;
+    Elf_Data *versions; /* one for each symbol; may be NULL */
     size_t symbol_names;
 };
 
@@ -23,26 +24,43 @@ static bool find_symbols(struct copying *copying)
             copying->symbols = elf_getdata(section, NULL);
             copying->symbol_names = about->sh_link;
         }
+        if (about && about->sh_type == SHT_GNU_versym)
+            copying->versions = elf_getdata(section, NULL);
     }
-    return copying->symbols && copying->symbols->d_buf;
+    if (!copying->symbols || !copying->symbols->d_buf)
+        return false;
+    size_t count = copying->symbols->d_size / sizeof(Elf64_Sym);
+    return !copying->versions
+        || (copying->versions->d_buf && copying->versions->d_size == count * sizeof(Elf64_Versym));
 }
 
-static void weaken_undefined(Elf_Data *data)
+/* One that names a version is another library's, and a linker would warn of it as if the program used it. */
+static bool is_kept(const struct copying *copying, size_t number)
 {
-    Elf64_Sym *symbols = data->d_buf;
-    for (size_t i = 1; i < data->d_size / sizeof *symbols; i++)
-        if (symbols[i].st_shndx == SHN_UNDEF)
+    const Elf64_Sym *symbols = copying->symbols->d_buf;
+    const Elf_Data *versions = copying->versions;
+    if (symbols[number].st_shndx != SHN_UNDEF || !versions)
+        return true;
+    return ((const Elf64_Versym *)versions->d_buf)[number] <= VER_NDX_GLOBAL;
+}
+
+static void trim_symbols(const struct copying *copying)
+{
+    Elf64_Sym *symbols = copying->symbols->d_buf;
+    Elf64_Versym *versions = copying->versions ? copying->versions->d_buf : NULL;
+    size_t kept = 0;
+    for (size_t i = 0; i < copying->symbols->d_size / sizeof *symbols; i++) {
+        if (!is_kept(copying, i))
+            continue;
+        if (i > 0 && symbols[i].st_shndx == SHN_UNDEF)
             symbols[i].st_info = (unsigned char)ELF64_ST_INFO(STB_WEAK, ELF64_ST_TYPE(symbols[i].st_info));
-}
-
-static void drop_needed_versions(Elf_Data *data, const Elf_Data *symbol_data)
-{
-    Elf64_Versym *versions = data->d_buf;
-    const Elf64_Sym *symbols = symbol_data->d_buf;
-    size_t count = MIN(data->d_size / sizeof *versions, symbol_data->d_size / sizeof *symbols);
-    for (size_t i = 1; i < count; i++)
-        if (symbols[i].st_shndx == SHN_UNDEF)
-            versions[i] = VER_NDX_GLOBAL;
+        if (versions)
+            versions[kept] = versions[i];
+        symbols[kept++] = symbols[i];
+    }
+    copying->symbols->d_size = kept * sizeof *symbols;
+    if (versions)
+        copying->versions->d_size = kept * sizeof *versions;
 }
 
 static void keep_only_soname(Elf_Data *data)
@@ -74,8 +92,7 @@ static bool copy_section(const struct copying *copying, Elf_Scn *section)
         return false;
     *about = *real;
     if (!is_read_by_linkers(copying, elf_ndxscn(section), real->sh_type)) {
-        *about = (Elf64_Shdr){.sh_name = real->sh_name,
-                              .sh_type = SHT_NOBITS,
+        *about = (Elf64_Shdr){.sh_type = SHT_NOBITS,
                               .sh_flags = real->sh_flags & (SHF_ALLOC | SHF_WRITE | SHF_EXECINSTR | SHF_TLS),
                               .sh_addr = real->sh_addr,
                               .sh_addralign = real->sh_addralign};
@@ -88,10 +105,6 @@ static bool copy_section(const struct copying *copying, Elf_Scn *section)
     if (!content || !content->d_buf)
         return false;
     *data = *content;
-    if (real->sh_type == SHT_DYNSYM)
-        weaken_undefined(data);
-    if (real->sh_type == SHT_GNU_versym)
-        drop_needed_versions(data, copying->symbols);
     if (real->sh_type == SHT_DYNAMIC)
         keep_only_soname(data);
     return true;
@@ -103,6 +116,7 @@ static bool copy_library(struct copying *copying)
     Elf64_Ehdr *header = elf64_newehdr(copying->to);
     if (!real || !header || elf_getshdrstrndx(copying->from, &copying->section_names) != 0 || !find_symbols(copying))
         return false;
+    trim_symbols(copying);
     *header = *real;
     header->e_entry = header->e_phoff = header->e_phnum = 0;
     for (Elf_Scn *section = NULL; (section = elf_nextscn(copying->from, section));)

@@ -12,11 +12,10 @@ cd w || exit
 
 hidden offline-bazel 7 build //rules:{program,test,ptx,cubin} --@gpuroot//:flags/copts=-Xfatbin=-compress=false
 bazel-bin/rules/program | is 'cuda recent with'
-bazel-bin/rules/test | is 'a b c'
 grep -aE '^\.target ' bazel-bin/rules/program | is '.target sm_90'
 has '.entry empty_kernel' '.target sm_80' <bazel-bin/rules/_gpu_objs/ptx/rules/empty.cu/empty.compute_80.ptx
 readelf -h bazel-bin/rules/_gpu_objs/cubin/rules/empty.cu/empty.sm_90.cubin | has 'NVIDIA CUDA'
-offline-bazel 7 query 'tests(//rules:all)' | is //rules:test
+offline-bazel 7 test //rules:test --@gpuroot//:flags/copts=-Xfatbin=-compress=false | has PASSED
 
 offline-bazel 7 build //:app --@gpuroot//:flags/runtime=static --@gpuroot//:flags/archs=sm_86,gfx906
 needs_of bazel-bin/app | lacks libcudart

@@ -24,7 +24,7 @@ tree=$(shared_tree nccl)
 mkdir -p there/deeper
 cuda_install there/cuda-13 nccl
 clone "$tree/nccl" there/nccl
-stanza() { gpuroot build -q --no-smoke --cuda there/cuda-13 --nccl there/nccl --json -o "$1" | jq -er .stanza; }
+stanza() { gpuroot build -q --no-smoke --cuda there/cuda-13 --nccl there/nccl --only nvcc,nccl --json -o "$1" | jq -er .stanza; }
 stanza second.tar.zst >second.stanza
 rewrite there/nccl/include/nccl.h "\$a // another release"
 stanza third.tar.zst >third.stanza

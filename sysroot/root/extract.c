@@ -1,0 +1,300 @@
+#include "root/extract.h"
+
+#include "base/bounds.h"
+#include "base/files.h"
+#include "base/path.h"
+#include "base/text.h"
+
+#include <archive_entry.h>
+#include <locale.h>
+
+#define WHITEOUT ".wh."
+#define OPAQUE WHITEOUT WHITEOUT ".opq"
+
+/* One archive on its way into the root. Paths that are called `file` are as this process spells them. */
+struct unpacking {
+    struct extraction *extraction;
+    Reader *reader;
+    const char *name, *under;
+    enum manner manner;
+    GHashTable *made; /* files, which its own whiteouts spare */
+    struct error *err;
+};
+
+static bool refuse(const struct unpacking *unpacking, const char *path, const char *problem)
+{
+    return fail(unpacking->err, unpacking->name, "%s is refused: its entry %.300s %s", unpacking->name, path, problem);
+}
+
+/* The absolute path in the root that an entry names. */
+static char *place_of(const struct unpacking *unpacking, const char *path)
+{
+    g_auto(GStrv) names = g_strsplit(path, "/", -1);
+    if (!*path)
+        return null_after(refuse(unpacking, "\"\"", "has no name that can be read"));
+    if (g_strv_contains((const char *const *)names, ".."))
+        return null_after(refuse(unpacking, path, "has \"..\" in its name"));
+    if (strlen(path) > 2 * KIB || g_strv_length(names) > 128)
+        return null_after(refuse(unpacking, path, "passes the limit of 2,048 bytes or 128 directories"));
+    g_autofree char *whole = g_build_filename("/", unpacking->under, path, NULL);
+    return g_canonicalize_filename(whole, "/");
+}
+
+/* The directory `place`, made if need be. */
+static char *directory_at(const struct unpacking *unpacking, const char *place)
+{
+    char *file = confined_file(&unpacking->extraction->inside, place);
+    if (file)
+        return file;
+    if (errno != ENOENT)
+        return null_after(refuse(unpacking, place, "is no directory, and has entries below it"));
+    g_autofree char *above = g_path_get_dirname(place);
+    g_autofree char *parent = same(above, place) ? NULL : directory_at(unpacking, above);
+    g_autofree char *made = parent ? path_join(parent, path_name(place)) : NULL;
+    if (made && mkdir(made, 0755) == 0)
+        return g_steal_pointer(&made);
+    if (made && errno == EEXIST)
+        return null_after(refuse(unpacking, place, "is a link to nothing in the root, and has entries below it"));
+    return null_after(fail_errno(unpacking->err, made, "cannot unpack %s of %s", place, unpacking->name));
+}
+
+/* Removes what lower layers left at `file`. */
+static void white_out(const struct unpacking *unpacking, const char *file)
+{
+    struct stat status;
+    if (!g_hash_table_contains(unpacking->made, file)) {
+        remove_tree(file);
+        return;
+    }
+    AUTO_ERROR struct error ignored = {0};
+    g_autoptr(GPtrArray) names =
+        lstat(file, &status) == 0 && S_ISDIR(status.st_mode) ? directory_list(file, &ignored) : NULL;
+    EACH_STRING (name, strings_vector(names)) {
+        g_autofree char *child = path_join(file, name);
+        white_out(unpacking, child);
+    }
+}
+
+static bool apply_whiteout(const struct unpacking *unpacking, const char *directory, const char *name)
+{
+    const char *hidden = name + strlen(WHITEOUT);
+    if (g_strv_contains(LIST("", ".", ".."), hidden))
+        return refuse(unpacking, name, "is a whiteout of nothing");
+    g_autofree char *file = same(name, OPAQUE) ? g_strdup(directory) : path_join(directory, hidden);
+    white_out(unpacking, file);
+    return true;
+}
+
+static void note_made(const struct unpacking *unpacking, const char *file)
+{
+    size_t top = strlen(unpacking->extraction->inside.top);
+    g_autofree char *path = g_strdup(file);
+    while (strlen(path) >= top && g_hash_table_add(unpacking->made, g_strdup(path)))
+        *strrchr(path, '/') = '\0';
+}
+
+static bool write_content(const struct unpacking *unpacking, struct archive_entry *entry, const char *file, int fd)
+{
+    struct extraction *extraction = unpacking->extraction;
+    uint64_t end = (uint64_t)archive_entry_size(entry);
+    for (;;) {
+        const void *data;
+        size_t size;
+        la_int64_t offset;
+        int result = archive_read_data_block(unpacking->reader, &data, &size, &offset);
+        if (result == ARCHIVE_EOF)
+            return ftruncate(fd, (off_t)end) == 0 || fail_errno(unpacking->err, file, "cannot write %s", file);
+        if (result != ARCHIVE_OK)
+            return reader_fail(unpacking->reader, unpacking->name, unpacking->err);
+        if (offset < 0 || (uint64_t)offset + size > end)
+            return refuse(unpacking, reader_path(entry), "is larger than it says");
+        if (!work_may_continue(unpacking->err)
+            || !file_write_at(fd, file, data, size, (uint64_t)offset, unpacking->err))
+            return false;
+        work_advance(extraction->work, size);
+    }
+}
+
+static bool make_file(const struct unpacking *unpacking, struct archive_entry *entry, const char *file)
+{
+    AUTO_CLOSE int fd = file_create(file, archive_entry_perm(entry) & S_IXUSR ? 0755 : 0644, unpacking->err);
+    return fd >= 0 && write_content(unpacking, entry, file, fd) && file_close(&fd, file, unpacking->err);
+}
+
+/* cpio gives the content with a file's last name. */
+static bool make_hardlink(const struct unpacking *unpacking, struct archive_entry *entry, const char *file)
+{
+    g_autofree char *place = place_of(unpacking, archive_entry_hardlink(entry));
+    g_autofree char *target = place ? confined_link(&unpacking->extraction->inside, place) : NULL;
+    struct stat status;
+    if (!target || lstat(target, &status) != 0 || S_ISDIR(status.st_mode))
+        return refuse(unpacking, reader_path(entry), "is a hardlink to no file before it");
+    if (linkat(AT_FDCWD, target, AT_FDCWD, file, 0) != 0)
+        return fail_errno(unpacking->err, file, "cannot make the hardlink %s", file);
+    if (S_ISLNK(status.st_mode) && unpacking->extraction->links)
+        strings_add(unpacking->extraction->links, file);
+    if (archive_entry_size(entry) == 0)
+        return true;
+    AUTO_CLOSE int fd = open(file, O_WRONLY | O_NOFOLLOW | O_CLOEXEC);
+    if (fd < 0)
+        return fail_errno(unpacking->err, file, "cannot write %s", file);
+    return write_content(unpacking, entry, file, fd) && file_close(&fd, file, unpacking->err);
+}
+
+static bool climbs_out(const char *directory, const char *target)
+{
+    g_autofree char *whole = *target == '/' ? g_strdup(target) : g_build_filename(directory, target, NULL);
+    g_auto(GStrv) names = g_strsplit(whole, "/", -1);
+    int32_t depth = 0;
+    EACH_STRING (name, names) {
+        if (same(name, "..") && depth-- == 0)
+            return true;
+        depth += !g_strv_contains(LIST("", ".", ".."), name);
+    }
+    return false;
+}
+
+static bool make_link(const struct unpacking *unpacking, const char *file, const char *target)
+{
+    const char *place = file + strlen(unpacking->extraction->inside.top);
+    g_autofree char *directory = g_path_get_dirname(place);
+    if (!target || !*target || climbs_out(directory, target))
+        return refuse(unpacking, place, "is a link that leads out of the root");
+    bool make_relative = unpacking->manner == AS_A_PACKAGE && *target == '/';
+    g_autofree char *plain = make_relative ? g_canonicalize_filename(target, "/") : NULL;
+    g_autofree char *relative = plain ? path_between(directory + 1, plain + 1) : NULL;
+    if (relative)
+        target = *relative ? relative : ".";
+    if (unpacking->extraction->links)
+        strings_add(unpacking->extraction->links, file);
+    return symlink(target, file) == 0 || fail_errno(unpacking->err, file, "cannot make the link %s", file);
+}
+
+/* Two releases of one package must not be mixed in silence. */
+static bool merge_file(const struct unpacking *unpacking, struct archive_entry *entry, const char *file)
+{
+    struct digest before, after;
+    if (!digest_file(file, &before, unpacking->err))
+        return false;
+    (void)unlink(file);
+    if (!make_file(unpacking, entry, file) || !digest_file(file, &after, unpacking->err))
+        return false;
+    const char *path = reader_path(entry);
+    if (digest_equal(&before, &after) || text_matches(path, "(?i)(?:^|/)(?:doc/|man/|info/|licen[cs]e|__init__\\.py)"))
+        return true;
+    return refuse(unpacking, path, "differs from an earlier package's")
+        || hint(unpacking->err, "give the packages of one release");
+}
+
+static bool make_entry(const struct unpacking *unpacking, struct archive_entry *entry, const char *place,
+                       const char *file)
+{
+    mode_t type = archive_entry_filetype(entry);
+    bool is_hardlink = archive_entry_hardlink(entry) != NULL;
+    bool merging = unpacking->manner == AS_A_PACKAGE;
+    struct stat old;
+    bool exists = lstat(file, &old) == 0;
+    if (type == AE_IFDIR && exists && (S_ISDIR(old.st_mode) || (merging && S_ISLNK(old.st_mode))))
+        return true;
+    if (merging && exists && S_ISREG(old.st_mode) && type == AE_IFREG && !is_hardlink)
+        return merge_file(unpacking, entry, file);
+    if (merging && exists && S_ISDIR(old.st_mode) && rmdir(file) != 0)
+        return refuse(unpacking, place, "is a directory of an earlier package");
+    if (exists)
+        remove_tree(file);
+
+    if (is_hardlink)
+        return make_hardlink(unpacking, entry, file);
+    if (type == AE_IFLNK)
+        return make_link(unpacking, file, archive_entry_symlink(entry));
+    if (type == AE_IFDIR)
+        return mkdir(file, 0755) == 0 || fail_errno(unpacking->err, file, "cannot create %s", file);
+    return type != AE_IFREG || make_file(unpacking, entry, file); /* a pipe or a socket is no part of a toolkit */
+}
+
+static bool check_limits(const struct unpacking *unpacking, struct archive_entry *entry)
+{
+    struct extraction *extraction = unpacking->extraction;
+    mode_t type = archive_entry_filetype(entry);
+    if (type == AE_IFCHR || type == AE_IFBLK)
+        return refuse(unpacking, reader_path(entry), "is a device")
+            || hint(unpacking->err, "make the archive without /dev, or unpack it and name the directory");
+    if (++extraction->entries > MAX_UNPACKED_ENTRIES)
+        return refuse(unpacking, reader_path(entry), "passes the limit of 1,000,000 entries");
+    if ((uint64_t)archive_entry_size(entry) > MAX_UNPACKED_BYTES - extraction->bytes)
+        return refuse(unpacking, reader_path(entry), "passes the limit of 256 GiB");
+    extraction->bytes += (uint64_t)archive_entry_size(entry);
+    return work_may_continue(unpacking->err);
+}
+
+static bool take_entry(const struct unpacking *unpacking, struct archive_entry *entry)
+{
+    g_autofree char *place = check_limits(unpacking, entry) ? place_of(unpacking, reader_path(entry)) : NULL;
+    if (!place || same(place, "/"))
+        return place != NULL;
+    g_autofree char *above = g_path_get_dirname(place);
+    g_autofree char *spelled = directory_at(unpacking, above);
+    if (!spelled)
+        return false;
+    g_autofree char *directory = g_canonicalize_filename(spelled, "/");
+    const char *name = path_name(place);
+    if (unpacking->manner == AS_A_LAYER && g_str_has_prefix(name, WHITEOUT)) {
+        note_made(unpacking, directory);
+        return apply_whiteout(unpacking, directory, name);
+    }
+    g_autofree char *file = path_join(directory, name);
+    if (unpacking->manner == AS_A_LAYER)
+        note_made(unpacking, file);
+    return make_entry(unpacking, entry, place, file);
+}
+
+static bool take_entries(const struct unpacking *unpacking)
+{
+    for (;;) {
+        struct archive_entry *entry;
+        int result = archive_read_next_header(unpacking->reader, &entry);
+        if (result == ARCHIVE_EOF)
+            return true;
+        if (result != ARCHIVE_OK && result != ARCHIVE_WARN)
+            return reader_fail(unpacking->reader, unpacking->name, unpacking->err);
+        if (!take_entry(unpacking, entry))
+            return false;
+    }
+}
+
+bool extract_all(struct extraction *extraction, Reader *reader, const char *name, const char *under, enum manner manner,
+                 struct error *err)
+{
+    /* libarchive gives a zip's names only in a locale that can spell them. */
+    locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    locale_t before = uselocale(unicode);
+    g_autoptr(GHashTable) made = string_set_new();
+    bool done = take_entries(&(struct unpacking){extraction, reader, name, under, manner, made, err});
+    uselocale(before);
+    if (unicode)
+        freelocale(unicode);
+    return done;
+}
+
+bool extract_file(struct extraction *extraction, const char *path, const char *under, enum manner manner,
+                  struct error *err)
+{
+    g_autoptr(Reader) reader = reader_open(path, err);
+    if (!reader || !extract_all(extraction, reader, path, under, manner, err))
+        return false;
+    bool is_tar = (archive_format(reader) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR;
+    return !is_tar || archive_filter_bytes(reader, 0) > archive_read_header_position(reader)
+        || reader_fail(reader, path, err);
+}
+
+bool extract_link(struct extraction *extraction, const char *path, const char *target, const char *name,
+                  struct error *err)
+{
+    struct archive_entry *entry = archive_entry_new();
+    archive_entry_copy_pathname(entry, path);
+    archive_entry_set_filetype(entry, AE_IFLNK);
+    archive_entry_copy_symlink(entry, target);
+    bool done = take_entry(&(struct unpacking){extraction, NULL, name, "/", AS_A_PACKAGE, NULL, err}, entry);
+    archive_entry_free(entry);
+    return done;
+}

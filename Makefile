@@ -81,7 +81,7 @@ static: $(BUILD)/static/gpuroot ## build/static/gpuroot, which needs no library,
 $(BUILD)/static/gpuroot: $(PROGRAM_OBJECTS) $(LIBRARY_OBJECTS)
 	@mkdir -p $(@D)
 	@echo LD $@
-	@$(CC) $(CFLAGS) $(LDFLAGS) -static -s -Wl,--gc-sections -o $@ $^ $(LINK_LIBRARIES) -lpcre2-8 -lz -lm
+	@$(CC) $(CFLAGS) $(LDFLAGS) -static -s -Wl,--gc-sections -o $@ $^ $(LINK_LIBRARIES) -lpcre2-8 -lz -llzma -lbz2 -lnettle -lm
 
 $(BUILD)/gpuroot: $(PROGRAM_OBJECTS) $(LIBRARY_OBJECTS)
 	@echo LD $@

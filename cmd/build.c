@@ -18,7 +18,7 @@ static bool check_combination(const struct call *call, struct error *err)
         || fail(err, NULL, "--require-gpu needs the smoke test, which --no-smoke skips");
 }
 
-static Plan *make_plan(const struct call *call, struct error *err)
+static Plan *make_plan(const struct call *call, const Origin *origin, struct error *err)
 {
     g_autoptr(GPtrArray) installs = strings_new();
     EACH_STRING (name, LIST("cuda", "rocm", "nccl", "cudnn", "nvshmem", "rccl"))
@@ -26,6 +26,7 @@ static Plan *make_plan(const struct call *call, struct error *err)
             strings_addf(installs, "%s=%s", name, directory);
     strings_add_all(installs, strings_vector(option_list(call, "add")));
     const struct request request = {
+        .origin = origin,
         .installs = installs,
         .recipes = option_list(call, "recipe"),
         .only = option_list(call, "only"),
@@ -182,7 +183,8 @@ static bool run(struct call *call, struct error *err)
     if (!check_combination(call, err) || !option_number(call, "level", 1, MAX_LEVEL, &level, err)
         || !trust_validate(&trust, err))
         return false;
-    g_autoptr(Plan) plan = make_plan(call, err);
+    g_autoptr(Origin) origin = origin_open(option_text(call, "root"), option_list(call, "package"), &call->work, err);
+    g_autoptr(Plan) plan = origin ? make_plan(call, origin, err) : NULL;
     if (!plan || !build_check_targets(plan, smoke.targets, err))
         return false;
     guint shown = 0;
@@ -220,7 +222,8 @@ const struct subcommand command_build = {
     .description = "Packs the installs and the host compiler into NAME-VERSION-ID.tar.zst in the current directory, or "
                    "where -o says: another directory, or a name that ends in .tar.zst. With no install named, it looks "
                    "in the environment, on PATH and in the usual places.",
-    .options = "cuda rocm nccl cudnn nvshmem rccl add recipe host-cxx no-host tools only without only-arch arch url "
+    .options = "root package "
+               "cuda rocm nccl cudnn nvshmem rccl add recipe host-cxx no-host tools only without only-arch arch url "
                "link-only output dir link "
                "expect dry-run why no-smoke require-gpu sandbox level",
     .examples = "gpuroot build --cuda /usr/local/cuda\n"

@@ -39,9 +39,10 @@ static bool fill_plan(Plan *plan, const struct request *request, struct error *e
 
 Plan *build_plan(const struct request *request, struct error *err)
 {
-    g_autoptr(Plan) plan = plan_new(request->root ? request->root : "/", err);
+    g_autoptr(Plan) plan = plan_new(request->origin->root, err);
     if (!plan)
         return NULL;
+    root_set_environment(plan->root, request->origin->environment);
     bool filled = fill_plan(plan, request, err);
     return root_check(plan->root, err) && filled ? g_steal_pointer(&plan) : NULL;
 }

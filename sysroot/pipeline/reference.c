@@ -16,9 +16,16 @@ static bool run_program(void *data, const char *const *argv, const char *scratch
                         struct error *err)
 {
     const Plan *plan = data;
-    g_autofree char *temporary = g_strconcat("TMPDIR=", scratch, NULL);
-    return root_run(plan->root, argv,
-                    LIST("PATH=/usr/bin:/bin:/usr/local/bin", "LC_ALL=C", "CCACHE_DISABLE=1", temporary), outcome, err);
+    const char *inside = root_is_this_machine(plan->root) ? scratch : ROOT_SCRATCH;
+    g_autoptr(GPtrArray) words = strings_new();
+    EACH_STRING (word, argv) {
+        const char *rest = path_below(word, scratch);
+        g_ptr_array_add(words, rest ? path_join(inside, rest) : g_strdup(word));
+    }
+    g_autofree char *temporary = g_strconcat("TMPDIR=", inside, NULL);
+    return root_run(plan->root, strings_vector(words),
+                    LIST("PATH=/usr/bin:/bin:/usr/local/bin", "LC_ALL=C", "CCACHE_DISABLE=1", temporary), scratch,
+                    outcome, err);
 }
 
 struct reference reference_to(Plan *plan, const char *cxx)

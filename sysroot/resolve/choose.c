@@ -80,8 +80,22 @@ static bool add_packages(Plan *plan, const struct given *given, struct error *er
     return installs_add_packages(component->installs, plan->root, given->directory, (const char *const *)names, err);
 }
 
+/* An unpacked image's /usr/local/cuda is an absolute link, and leads to this machine's. */
+static void warn_of_another_root(Plan *plan, const char *directory)
+{
+    g_autofree char *absolute = root_absolute(plan->root, directory);
+    g_autofree char *above = text_find(absolute, "\\A(/.+?)/(?:usr|opt|etc)(?:/|\\z)");
+    g_autofree char *top = above && root_is_this_machine(plan->root) ? root_real(plan->root, above) : NULL;
+    g_autofree char *real = top ? root_real(plan->root, absolute) : NULL;
+    if (real && !path_below(real, top))
+        plan_warn(plan,
+                  "%s leads out of %s to this machine's %s; to pack that root's own, write --root %s and the path %s",
+                  directory, above, real, above, absolute + strlen(above));
+}
+
 static bool add_directory(Plan *plan, const struct given *given, struct error *err)
 {
+    warn_of_another_root(plan, given->directory);
     const Recipe *recipe = catalog_provide(plan->recipes, given->name, plan->platform, err);
     return recipe && add_install(plan, recipe, given->directory, err);
 }
@@ -203,6 +217,8 @@ bool choose_components(Plan *plan, const struct request *request, struct error *
     EACH_STRING (file, strings_vector(request->recipes))
         if (!catalog_load(plan->recipes, file, plan->platform, err))
             return false;
+    if (request->origin->packages && !unpacked_add_installs(plan, request->origin->packages, err))
+        return false;
     if (!add_all_given(plan, request->installs, err))
         return false;
 

@@ -2,10 +2,11 @@
 #pragma once
 
 #include "plan/plan.h"
+#include "root/origin.h"
 
 /* Any list may be NULL. */
 struct request {
-    const char *root;          /* the directory that paths are inside; NULL for this machine's */
+    const Origin *origin;
     const GPtrArray *installs; /* "NAME=DIR"; with none, they are discovered */
     const GPtrArray *recipes;  /* files of this machine */
     const GPtrArray *only, *without, *only_arch;

@@ -6,6 +6,9 @@
 /* choose.c: the components and their installs, as given or as discovered, with all their files. */
 bool choose_components(Plan *plan, const struct request *request, struct error *err);
 
+/* unpacked.c: the installs among the packages that were merged in `directory`. */
+bool unpacked_add_installs(Plan *plan, const char *directory, struct error *err);
+
 /* readings.c */
 void readings_take(Root *root, struct component *component);
 

@@ -1,6 +1,7 @@
 #include "root/install.h"
 
 #include "base/text.h"
+#include "root/package_file.h"
 
 #include <fnmatch.h>
 
@@ -100,7 +101,8 @@ struct install *installs_add(GPtrArray *installs, Root *root, const char *direct
     *install = (struct install){
         .directory = g_strdup(directory),
         .real = g_strdup(real),
-        .shared = root_shares(root, real) || root_has_match(root, directory, "{conda-meta,bin/env,include/stdio.h}"),
+        .shared = root_shares(root, real)
+            || root_has_match(root, directory, "{conda-meta,bin/env,include/stdio.h," SHARED_MARK "}"),
         .packages = g_ptr_array_new_with_free_func((GDestroyNotify)package_free),
     };
     g_ptr_array_add(installs, install);
@@ -161,6 +163,8 @@ bool installs_add_given(GPtrArray *installs, Root *root, const Recipe *recipe, c
         return fail_errno(err, given, "cannot find %s at %s", recipe->name, given);
     if (S_ISDIR(status.st_mode) && !can_list(root, path))
         return fail_errno(err, given, "cannot read %s", given);
+    if (!S_ISDIR(status.st_mode) && is_package_name(path))
+        return fail(err, given, "%s is a package, not an install", given) || hint(err, "write --package %s", given);
     if (!S_ISDIR(status.st_mode) && !recipe->markers->len)
         return fail(err, given, "%s is not a directory", given) || hint(err, "name the directory that holds it");
 

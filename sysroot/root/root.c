@@ -1,14 +1,16 @@
 #include "root/root.h"
 
 #include "base/loader.h"
+#include "base/text.h"
 
 struct root {
     char *top; /* "" for this machine's */
     struct confinement inside;
     const struct platform *platform;
+    GStrv environment;
 };
 
-static bool is_this_machine(const Root *root)
+bool root_is_this_machine(const Root *root)
 {
     return !*root->top;
 }
@@ -16,7 +18,7 @@ static bool is_this_machine(const Root *root)
 /* The platform whose loader the root has; for a root with none, this machine's. */
 static const struct platform *find_platform(Root *root)
 {
-    for (const struct platform *const *platform = platforms; *platform && !is_this_machine(root); platform++)
+    for (const struct platform *const *platform = platforms; *platform && !root_is_this_machine(root); platform++)
         if (root_has_file(root, (*platform)->loader))
             return *platform;
     return platform_here();
@@ -34,8 +36,15 @@ Root *root_open(const char *directory, struct error *err)
     return root;
 }
 
+void root_set_environment(Root *root, const GPtrArray *settings)
+{
+    g_strfreev(root->environment);
+    root->environment = g_strdupv((GStrv)strings_vector(settings));
+}
+
 void root_close(Root *root)
 {
+    g_strfreev(root->environment);
     confinement_clear(&root->inside);
     g_free(root->top);
     g_free(root);
@@ -63,7 +72,7 @@ bool root_shares(const Root *root, const char *real)
 
 char *root_absolute(Root *root, const char *given)
 {
-    g_autofree char *current = is_this_machine(root) ? g_get_current_dir() : g_strdup("/");
+    g_autofree char *current = root_is_this_machine(root) ? g_get_current_dir() : g_strdup("/");
     g_autofree char *whole = *given == '/' ? g_strdup(given) : g_build_filename(current, given, NULL);
     char *lexical = g_canonicalize_filename(whole, "/");
     if (!strstr(given, ".."))
@@ -174,7 +183,7 @@ char *root_find_library(Root *root, const char *const *directories, const char *
 
 const char *root_variable(const Root *root, const char *name)
 {
-    return is_this_machine(root) ? g_getenv(name) : NULL;
+    return root_is_this_machine(root) ? g_getenv(name) : g_environ_getenv(root->environment, name);
 }
 
 static void add_if_executable(Root *root, GPtrArray *programs, const char *given)
@@ -206,20 +215,54 @@ char *root_find_program(Root *root, const char *search_path, const char *name)
     return programs->len ? g_strdup(programs->pdata[0]) : NULL;
 }
 
-bool root_run(Root *root, const char *const *argv, const char *const *environment, struct outcome *outcome,
-              struct error *err)
+/* Name by name, since the root need not have the mount points. */
+static bool add_bubblewrap(Root *root, const char *scratch, GPtrArray *words, struct error *err)
+{
+    g_autofree char *program = g_find_program_in_path("bwrap");
+    g_autoptr(GPtrArray) names = directory_list(root->top, err);
+    if (!names)
+        return false;
+    strings_add_all(words,
+                    LIST(program ? program : "/usr/bin/bwrap", "--unshare-all", "--die-with-parent", "--cap-drop",
+                         "ALL", "--new-session"));
+    EACH (const char, name, names) {
+        g_autofree char *path = g_strconcat("/", name, NULL);
+        g_autofree char *file = root_file(root, path);
+        g_autofree char *target = g_file_read_link(file, NULL);
+        if (!g_strv_contains(LIST("proc", "dev", "tmp"), name))
+            strings_add_all(words, target ? LIST("--symlink", target, path) : LIST("--ro-bind", file, path));
+    }
+    strings_add_all(words, LIST("--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"));
+    strings_add_all(words, scratch ? LIST("--bind", scratch, ROOT_SCRATCH) : NULL);
+    strings_add_all(words, LIST("--chdir", "/", "--"));
+    return true;
+}
+
+static bool refuse_without_bubblewrap(Root *root, const char *program, const char *why, struct error *err)
+{
+    (void)(fail(&root->inside.trouble, program, "cannot run %s inside the root: %s", program, why)
+           || hint(&root->inside.trouble,
+                   "that takes bubblewrap, user namespaces and a root for this CPU; or pack with --no-host"));
+    return fail(err, program, "%s", root->inside.trouble.message);
+}
+
+bool root_run(Root *root, const char *const *argv, const char *const *environment, const char *scratch,
+              struct outcome *outcome, struct error *err)
 {
     g_autoptr(GPtrArray) words = strings_new();
-    if (!is_this_machine(root))
-        strings_add_all(words,
-                        LIST("/usr/bin/bwrap", "--unshare-all", "--die-with-parent", "--ro-bind", root->top, "/",
-                             "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--chdir", "/", "--"));
+    if (!root_is_this_machine(root) && !add_bubblewrap(root, scratch, words, err))
+        return false;
+    if (words->len && !is_file(words->pdata[0]))
+        return refuse_without_bubblewrap(root, argv[0], "bwrap is not installed", err);
     strings_add_all(words, argv);
     const struct command command = {.argv = strings_vector(words), .environment = environment, .capture = true};
     if (!process_run(&command, outcome, err)) {
         (void)fail(&root->inside.trouble, argv[0], "%s", err->message);
         return false;
     }
+    g_autofree char *refusal = text_find(outcome->output, "\\A(bwrap: (?!execvp .*No such file).*)");
+    if (refusal && !root_is_this_machine(root))
+        return refuse_without_bubblewrap(root, argv[0], refusal, err);
     if (outcome->status <= STATUS_OF_SIGNAL)
         return true;
     /* It gave no answer, and its silence must not pass for one. */

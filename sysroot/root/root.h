@@ -13,6 +13,9 @@
 typedef struct root Root;
 
 Root *root_open(const char *directory, struct error *err);
+/* Gives another root than this machine's these NAME=VALUE settings. */
+void root_set_environment(Root *root, const GPtrArray *settings);
+bool root_is_this_machine(const Root *root);
 void root_close(Root *root);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Root, root_close)
 bool root_check(Root *root, struct error *err);
@@ -49,12 +52,14 @@ Binary *root_binary(Root *root, const char *path);
 GPtrArray *root_library_directories(Root *root);
 char *root_find_library(Root *root, const char *const *directories, const char *name);
 
-/* The user's environment speaks of this machine, so another root has no variable set. */
+/* The user's environment speaks of this machine, so another root has only its own variables. */
 const char *root_variable(const Root *root, const char *name);
 /* Each executable file of that name in `search_path`, in order; a name with a slash is taken as it is. */
 GPtrArray *root_find_programs(Root *root, const char *search_path, const char *name);
 /* The first of them, or NULL. */
 char *root_find_program(Root *root, const char *search_path, const char *name);
-/* Runs a program of the root, and collects what it prints. */
-bool root_run(Root *root, const char *const *argv, const char *const *environment, struct outcome *outcome,
-              struct error *err);
+/* Runs a program of the root, and collects what it prints. It may write in `scratch`, a directory of this machine or
+ * NULL, which is ROOT_SCRATCH in any other root. */
+#define ROOT_SCRATCH "/tmp/work"
+bool root_run(Root *root, const char *const *argv, const char *const *environment, const char *scratch,
+              struct outcome *outcome, struct error *err);

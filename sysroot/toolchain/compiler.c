@@ -9,7 +9,8 @@ static bool run_program(const Compiler *compiler, const char *program, const cha
     strings_add(argv, program);
     strings_add_all(argv, arguments);
     g_autofree char *path = g_strconcat("PATH=", compiler->search_path, NULL);
-    return root_run(compiler->root, strings_vector(argv), LIST(path, "LC_ALL=C", "CCACHE_DISABLE=1"), outcome, err);
+    return root_run(compiler->root, strings_vector(argv), LIST(path, "LC_ALL=C", "CCACHE_DISABLE=1"), NULL, outcome,
+                    err);
 }
 
 bool compiler_run(const Compiler *compiler, const char *const *arguments, struct outcome *outcome, struct error *err)

@@ -92,3 +92,26 @@ stand_in_rccl() {
     gcc -shared -fPIC -DRCCL_STAND_IN -x c "$1" -Wl,-soname,librccl.so.1 -o "$2/librccl.so.1"
     ln -s librccl.so.1 "$2/librccl.so"
 }
+
+# make_image DIR NAME=VALUE LAYER...: an OCI layout of those tars, which it moves, with the tag "one".
+make_image() {
+    local image=$1 setting=$2 layers='[]' layer
+    mkdir -p "$image/blobs/sha256"
+    # Gives the descriptor of a file, which becomes a blob.
+    store_blob() {
+        local sum size
+        sum=$(openssl dgst -sha256 -r "$1" | cut -c -64)
+        size=$(stat -c %s "$1")
+        mv "$1" "$image/blobs/sha256/$sum"
+        jq -n --arg type "application/vnd.oci.image.$2" --arg digest "sha256:$sum" "{mediaType: \$type, digest: \$digest, size: $size}"
+    }
+    for layer in "${@:3}"; do
+        layers=$(store_blob "$layer" layer.v1.tar | jq "$layers + [.]")
+    done
+    jq --arg setting "$setting" '{architecture: "amd64", os: "linux", config: {Env: [$setting]},
+        rootfs: {type: "layers", diff_ids: map(.digest)}}' <<<"$layers" >config.json
+    store_blob config.json config.v1+json | jq "{schemaVersion: 2, config: ., layers: $layers}" >manifest.json
+    store_blob manifest.json manifest.v1+json |
+        jq '{schemaVersion: 2, manifests: [. + {annotations: {"org.opencontainers.image.ref.name": "one"}}]}' >"$image/index.json"
+    echo '{"imageLayoutVersion": "1.0.0"}' >"$image/oci-layout"
+}

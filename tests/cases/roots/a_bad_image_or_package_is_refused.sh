@@ -1,0 +1,55 @@
+#!/usr/bin/env bash
+# Nothing is written outside the scratch directory, which is always removed.
+. "${0%/*}/../../support/case.sh"
+
+export TMPDIR=$HERE/scratch
+mkdir "$TMPDIR" outside
+echo kept >outside/kept
+craft() { python3 "$REPOSITORY/tests/fixtures/crafted.py" "$@"; }
+
+# refused TEXT ENTRY...
+refused() {
+    craft bad.tar "${@:2}"
+    for option in --root --package; do
+        exits 2 pack $option bad.tar
+        says "$1"
+    done
+}
+refused 'has ".." in its name' file:usr/../../../../../outside/new
+refused 'has ".." in its name' hard:a:../../../../../outside/kept
+refused 'leads out of the root' link:usr/up:../../../../../../../outside file:usr/up/new
+refused 'link to nothing in the root' "link:usr/away:$HERE/outside" file:usr/away/new
+refused 'hardlink to no file' "hard:a:$HERE/outside/kept"
+refused 'is a device' device:dev/null
+refused 'limit of 256 GiB' file:big:300000000000
+refused 'cannot read' file:short:100000
+
+craft chain.tar link:here:. link:up:here/here/here/here/../../../..
+exits 2 pack --package chain.tar
+says 'leads out of the root'
+craft whiteout.tar file:usr/.wh...
+exits 2 pack --root whiteout.tar
+says 'whiteout of nothing'
+
+lay_out <<<'cuda root/usr/local/cuda'
+tar -C root -cf layer.tar .
+head -c 1024 layer.tar >cut.tar
+exits 2 pack --root cut.tar
+says 'ends too soon'
+
+layer=image/blobs/sha256/$(sha256sum <layer.tar | cut -c -64)
+make_image image A=b layer.tar
+pack -q --root image
+flip_byte "$layer" -1
+exits 2 pack --root image
+says 'has the wrong digest'
+truncate -s 2100 "$layer"
+exits 2 pack --root image
+says 'the layer ' 'again'
+rm "$layer"
+exits 2 pack --root image
+says 'is missing'
+
+find "$TMPDIR" -mindepth 1 | is_empty
+find outside -type f | is outside/kept
+is kept <outside/kept

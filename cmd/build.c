@@ -133,6 +133,21 @@ static bool dry_run(struct call *call, Plan *plan, const struct trust *trust, st
     return manifest && trust_check(trust, manifest, "the install", err);
 }
 
+static void show_needs(const struct call *call, const Manifest *manifest)
+{
+    const char *glibc = json_get_text(manifest->document, "glibc");
+    const char *glibcxx = json_get_text(manifest->document, "glibcxx");
+    const char *compilers = json_get_text(manifest->document, "compilers_glibc");
+    json_object_update_new(call->result, json_pack("{s:s?, s:s?}", "glibcxx", glibcxx, "compilers_glibc", compilers));
+    if (glibc && glibcxx)
+        say("glibc: programs built with it need %s or later, and the tree's libstdc++ or one with GLIBCXX_%s", glibc,
+            glibcxx);
+    else if (glibc)
+        say("glibc: programs built with it need %s or later", glibc);
+    if (compilers)
+        say("glibc: outside the sandbox, its compilers need %s or later", compilers);
+}
+
 static void show_built(const struct call *call, const struct build_options *options, const struct built *built)
 {
     const Manifest *manifest = built->manifest;
@@ -159,8 +174,7 @@ static void show_built(const struct call *call, const struct build_options *opti
         say_smoke(call, built->smoke);
     else
         say("smoke: NOT run (--no-smoke)");
-    if (glibc)
-        say("glibc: programs built with it need %s or later", glibc);
+    show_needs(call, manifest);
     if (options->hard_links)
         say("tree:  %s, with %" PRIu64 " files linked and %" PRIu64 " copied", options->directory, built->placed.linked,
             built->placed.copied);

@@ -60,15 +60,20 @@ static void read_dynamic(Elf *elf, Elf_Scn *section, size_t strings, Binary *bin
     }
 }
 
+static void keep_the_later(char **kept, const char *version)
+{
+    if (!g_ascii_isdigit(*version) || (*kept && strverscmp(version, *kept) <= 0))
+        return;
+    g_free(*kept);
+    *kept = g_strdup(version);
+}
+
 static void note_version(Binary *binary, const char *name)
 {
     if (!name || !g_str_has_prefix(name, "GLIBC_"))
         return;
     const char *version = same(name, "GLIBC_ABI_DT_RELR") ? "2.36" : name + strlen("GLIBC_");
-    if (!g_ascii_isdigit(*version) || (binary->glibc && strverscmp(version, binary->glibc) <= 0))
-        return;
-    g_free(binary->glibc);
-    binary->glibc = g_strdup(version);
+    keep_the_later(&binary->glibc, version);
 }
 
 static void read_needed_versions(Elf *elf, Elf_Scn *section, size_t strings, Binary *binary)
@@ -84,6 +89,21 @@ static void read_needed_versions(Elf *elf, Elf_Scn *section, size_t strings, Bin
                 break;
         }
         if (library.vn_next == 0)
+            break;
+    }
+}
+
+static void read_defined_versions(Elf *elf, Elf_Scn *section, size_t strings, Binary *binary)
+{
+    Elf_Data *data = elf_getdata(section, NULL);
+    GElf_Verdef version;
+    GElf_Verdaux first;
+    for (uint64_t at = 0; data && at < INT_MAX && gelf_getverdef(data, (int)at, &version); at += version.vd_next) {
+        bool has_name = at + version.vd_aux < INT_MAX && gelf_getverdaux(data, (int)(at + version.vd_aux), &first);
+        const char *name = has_name ? elf_strptr(elf, strings, first.vda_name) : NULL;
+        if (name && g_str_has_prefix(name, "GLIBCXX_"))
+            keep_the_later(&binary->glibcxx, name + strlen("GLIBCXX_"));
+        if (version.vd_next == 0)
             break;
     }
 }
@@ -107,6 +127,8 @@ Binary *binary_read_from(int fd)
             read_dynamic(elf, section, about.sh_link, binary);
         if (about.sh_type == SHT_GNU_verneed)
             read_needed_versions(elf, section, about.sh_link, binary);
+        if (about.sh_type == SHT_GNU_verdef)
+            read_defined_versions(elf, section, about.sh_link, binary);
     }
     binary->program |= header.e_type == ET_EXEC || (binary->interpreter && !binary->soname);
     return binary;
@@ -130,6 +152,7 @@ void binary_free(Binary *binary)
     g_free(binary->interpreter);
     g_free(binary->soname);
     g_free(binary->glibc);
+    g_free(binary->glibcxx);
     g_ptr_array_unref(binary->needed);
     g_ptr_array_unref(binary->search_path);
     g_free(binary);

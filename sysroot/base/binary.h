@@ -13,6 +13,7 @@ typedef struct binary {
     GPtrArray *search_path;   /* RUNPATH or RPATH, with $ORIGIN unexpanded */
     bool old_style_path;      /* that is an RPATH, which comes before any other place */
     char *glibc;              /* the latest version of its symbols that it needs; may be NULL */
+    char *glibcxx;            /* the latest version of libstdc++'s symbols that it defines; may be NULL */
     uint32_t symbol_versions; /* how many it defines: a later release of one library defines more */
 } Binary;
 

@@ -1,5 +1,6 @@
 #include "emit/environment.h"
 
+#include "base/loader.h"
 #include "base/path.h"
 #include "base/places.h"
 #include "base/platform.h"
@@ -154,11 +155,29 @@ static bool check_usable_here(const Manifest *manifest, const char *root, struct
     return manifest_check_platform(manifest, root, err);
 }
 
+/* From its file, since this program may have been linked statically against another. */
+static void warn_of_an_old_glibc(const Manifest *manifest, Warnings *warnings)
+{
+    const char *needed = json_get_text(manifest->document, "compilers_glibc");
+    AUTO_CONFINEMENT struct confinement machine = {.top = ""};
+    g_autofree char *libc =
+        needed ? loader_find(&machine, platform_here(), platform_here()->library_directories, "libc.so.6") : NULL;
+    g_autofree char *present = libc ? binary_find_version(libc, " release version ") : NULL;
+    if (present && g_str_has_suffix(present, "."))
+        present[strlen(present) - 1] = '\0';
+    if (present && strverscmp(needed, present) > 0)
+        warnings_add(warnings,
+                     "the tree's compilers need glibc %s, and this machine has %s; use `gpuroot run`, which brings the "
+                     "tree's own",
+                     needed, present);
+}
+
 GPtrArray *environment_on_this_machine(const Manifest *manifest, const char *root, Warnings *warnings,
                                        struct error *err)
 {
     if (!check_usable_here(manifest, root, err))
         return NULL;
+    warn_of_an_old_glibc(manifest, warnings);
     g_autoptr(GPtrArray) libraries = library_path_here(manifest, warnings, err);
     if (!libraries)
         return NULL;

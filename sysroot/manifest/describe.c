@@ -2,6 +2,7 @@
 
 #include "base/bounds.h"
 #include "base/text.h"
+#include "manifest/needs.h"
 
 /* A section of the recipe as it was written, less its comment; NULL for none. */
 static json_t *section_of(const struct component *component, const char *key)
@@ -114,10 +115,11 @@ static json_t *describe_tree(const Plan *plan, const GPtrArray *entries)
 
     g_autoptr(GPtrArray) library_path = plan_library_path(plan);
     const struct toolchain *host = plan->host;
-    return json_pack("{s:b, s:o, s:[ssss], s:[], s:i, s:s*, s:o, s:o, s:s, s:o*}", "closed", host != NULL, "components",
-                     components, "directories", "dev", "proc", "tmp", "work", "files", "format", MANIFEST_FORMAT,
-                     "glibc", host && *host->glibc ? host->glibc : NULL, "library_path", json_of_strings(library_path),
-                     "order", order, "platform", plan->platform->name, "toolchain",
+    return json_pack("{s:b, s:s*, s:o, s:[ssss], s:[], s:i, s:s*, s:s*, s:o, s:o, s:s, s:o*}", "closed", host != NULL,
+                     "compilers_glibc", needs_compilers_glibc(plan), "components", components, "directories", "dev",
+                     "proc", "tmp", "work", "files", "format", MANIFEST_FORMAT, "glibc",
+                     host && *host->glibc ? host->glibc : NULL, "glibcxx", needs_glibcxx(plan), "library_path",
+                     json_of_strings(library_path), "order", order, "platform", plan->platform->name, "toolchain",
                      host ? describe_toolchain(host) : NULL);
 }
 

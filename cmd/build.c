@@ -14,6 +14,9 @@ static bool check_combination(const struct call *call, struct error *err)
             return fail(err, NULL, "--%s needs --%s", needs[0], needs[1]);
     if (option_flag(call, "tools") && option_flag(call, "no-host"))
         return fail(err, NULL, "--tools needs the host's glibc, which --no-host leaves out");
+    const struct platform *target = platform_named(option_text(call, "target"));
+    if (target && target != platform_here() && option_flag(call, "no-host"))
+        return fail(err, NULL, "--target needs its cross compiler, which --no-host leaves out");
     return !option_flag(call, "no-smoke") || !option_flag(call, "require-gpu")
         || fail(err, NULL, "--require-gpu needs the smoke test, which --no-smoke skips");
 }
@@ -27,6 +30,7 @@ static Plan *make_plan(const struct call *call, const Origin *origin, struct err
     strings_add_all(installs, strings_vector(option_list(call, "add")));
     const struct request request = {
         .origin = origin,
+        .target = platform_named(option_text(call, "target")),
         .installs = installs,
         .recipes = option_list(call, "recipe"),
         .only = option_list(call, "only"),
@@ -236,7 +240,7 @@ const struct subcommand command_build = {
     .description = "Packs the installs and the host compiler into NAME-VERSION-ID.tar.zst in the current directory, or "
                    "where -o says: another directory, or a name that ends in .tar.zst. With no install named, it looks "
                    "in the environment, on PATH and in the usual places.",
-    .options = "root package "
+    .options = "root package target "
                "cuda rocm nccl cudnn nvshmem rccl add recipe host-cxx no-host tools only without only-arch arch url "
                "link-only output dir link "
                "expect dry-run why no-smoke require-gpu sandbox level",

@@ -10,6 +10,7 @@
 static const struct option_spec specs[] = {
     {"root", 0, "PATH[:TAG]", ONCE, "pack from inside a directory, a tar of one, or an OCI or Docker image"},
     {"package", 0, "FILE", REPEATS, "a .deb, .rpm, .conda, .whl or tarball, as part of the install; may repeat"},
+    {"target", 0, "linux-x86_64|linux-aarch64", ONCE, "pack CUDA to compile here for that kind of machine"},
     {"cuda", 0, "DIR", REPEATS, "a CUDA install; repeat it to merge a split one"},
     {"rocm", 0, "DIR", REPEATS, "a ROCm install; may repeat"},
     {"nccl", 0, "DIR", REPEATS, "an NCCL install, in place of any in the toolkit"},

@@ -140,6 +140,23 @@ Binary *binary_read(const char *path)
     return binary_read_from(fd);
 }
 
+uint16_t binary_machine(const char *path)
+{
+    elf_version(EV_CURRENT);
+    AUTO_CLOSE int fd = open_quietly(path);
+    g_autoptr(Elf) file = fd < 0 ? NULL : elf_begin(fd, ELF_C_READ, NULL);
+    GElf_Ehdr header;
+    if (elf_kind(file) != ELF_K_AR)
+        return gelf_getehdr(file, &header) ? header.e_machine : EM_NONE;
+    for (Elf_Cmd next = ELF_C_READ; next != ELF_C_NULL;) {
+        g_autoptr(Elf) member = elf_begin(fd, next, file);
+        if (gelf_getehdr(member, &header))
+            return header.e_machine;
+        next = elf_next(member);
+    }
+    return EM_NONE;
+}
+
 bool binary_is_for(const Binary *binary, const struct platform *platform)
 {
     return binary && binary->wide && binary->machine == platform->elf_machine;

@@ -27,6 +27,9 @@ GPtrArray *binary_search_path(const Binary *binary, const char *origin);
 void binary_free(Binary *binary);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Binary, binary_free)
 
+/* The CPU of an ELF file, or of the first object of a static library; EM_NONE for anything else. */
+uint16_t binary_machine(const char *path);
+
 /* The dotted number that follows `prefix` among the file's constant strings, or NULL. */
 char *binary_find_version(const char *path, const char *prefix);
 

@@ -37,6 +37,14 @@ const struct platform *const platforms[] = {&aarch64, &x86_64, NULL};
 #error "gpuroot knows x86_64 and aarch64 only"
 #endif
 
+const struct platform *platform_named(const char *name)
+{
+    for (const struct platform *const *platform = platforms; *platform; platform++)
+        if (same((*platform)->name, name))
+            return *platform;
+    return NULL;
+}
+
 const char *const glibc_libraries[] = {"libc.so.6",       "libm.so.6",   "libmvec.so.1",   "librt.so.1",
                                        "libutil.so.1",    "libanl.so.1", "libnsl.so.1",    "libBrokenLocale.so.1",
                                        "libpthread.so.0", "libdl.so.2",  "libresolv.so.2", NULL};

@@ -21,6 +21,9 @@ static inline const struct platform *platform_here(void)
     return platforms[0];
 }
 
+/* NULL for an unknown name. */
+const struct platform *platform_named(const char *name);
+
 /* The SONAMEs of the glibc that starts programs, and then NULL. */
 extern const char *const glibc_libraries[];
 /* Whether `name` is one of them, or the loader. */

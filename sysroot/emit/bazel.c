@@ -99,7 +99,7 @@ static void add_linked_files(const struct build_file *build, const GPtrArray *li
     EACH (const char, path, linked)
         strings_add(g_str_has_suffix(path, ".a") ? archives : shared, path);
     const char *runtime = SYSTEM_LIBRARY_DIRECTORY "/libstdc++.so.6";
-    if (linked->len && build->plan->host && plan_find(build->plan, runtime))
+    if (linked->len && build->plan->host && !plan_is_cross(build->plan) && plan_find(build->plan, runtime))
         strings_add(shared, runtime);
     add_loaded(build->plan, shared);
     g_autoptr(GPtrArray) interfaces = add_interfaces(build->plan, shared);
@@ -289,8 +289,8 @@ static void add_facts(const struct repository *repository)
     const struct toolchain *host = plan->host;
     g_autoptr(GPtrArray) holds = string_set_sorted(repository->holds);
     g_autofree char *facts = starlark(json_pack(
-        "{s:s, s:s, s:i, s:o, s:O, s:o, s:o, s:o}", "cpu", plan->platform->cpu, "compiler", compiler_family(host),
-        "has_lld", plan_find(plan, HELPER_DIRECTORY "/ld.lld") != NULL, "includes",
+        "{s:s, s:s, s:s, s:i, s:o, s:O, s:o, s:o, s:o}", "cpu", plan->target->cpu, "exec_cpu", plan->platform->cpu,
+        "compiler", compiler_family(host), "has_lld", plan_find(plan, HELPER_DIRECTORY "/ld.lld") != NULL, "includes",
         host ? json_of_strings(host->include_directories) : json_array(), "toolkits", repository->toolkits, "libraries",
         json_of_strings(repository->libraries), "holds", json_of_strings(holds), "known", known_libraries(repository)));
     g_autofree char *tree =

@@ -54,7 +54,7 @@ static uint32_t uses_of(const Plan *plan, const struct entry *entry)
     if (!same(entry->component->name, HOST_OWNER) || path_below(path, "licenses") || same(path, "bin/sh"))
         return 0;
     if (is_below_any(path, host->include_directories)) {
-        bool gccs_own = !host->clang && strstr(path, "/gcc/") && !strstr(path, "/c++/");
+        bool gccs_own = !host->clang && strstr(path, "/gcc") && !strstr(path, "/c++/");
         return gccs_own ? COMPILING_CXX : INCLUDING;
     }
     if (same(path_name(path), "crtbegin.o")) /* by which clang recognises the gcc whose headers it uses */

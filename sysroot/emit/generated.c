@@ -47,10 +47,11 @@ static void add_cmake_toolchain(Plan *plan)
     g_autofree char *pkg_config_words = strings_join(pkg_config, " ");
     g_autofree char *names = strings_join(directories, " ");
     g_autofree char *libc = libc_link_directory(plan);
-    g_autofree char *cmake = text_template(
-        "toolchain.cmake",
-        LIST("directories", names, "pkg_config_directories", pkg_config_words, "libc_directory", libc, "cuda_directory",
-             toolkit_directory(plan, "cuda"), "hip_directory", toolkit_directory(plan, "hip")));
+    g_autofree char *cmake =
+        text_template("toolchain.cmake",
+                      LIST("cross_cpu", plan_is_cross(plan) ? plan->target->cpu : "", "directories", names,
+                           "pkg_config_directories", pkg_config_words, "libc_directory", libc, "cuda_directory",
+                           toolkit_directory(plan, "cuda"), "hip_directory", toolkit_directory(plan, "hip")));
     plan_add_generated(plan, CMAKE_TOOLCHAIN, cmake, false);
 }
 
@@ -87,7 +88,8 @@ static void add_host_wrappers(Plan *plan)
         add_stub_directories(plan, component, search);
         add_directories_of_others(plan, component, run);
     }
-    strings_add(run, SYSTEM_LIBRARY_DIRECTORY);
+    if (!plan_is_cross(plan))
+        strings_add(run, SYSTEM_LIBRARY_DIRECTORY);
     emit_host_wrappers(plan, &(struct link_paths){search, run});
 }
 

@@ -145,7 +145,7 @@ static void add_later_libraries(Plan *plan)
 {
     g_autoptr(GPtrArray) entries = plan_entries(plan, plan_component(plan, HOST_OWNER));
     EACH (const struct entry, entry, entries) {
-        if (!entry->binary || !entry->binary->soname)
+        if (!binary_is_for(entry->binary, plan->platform) || !entry->binary->soname)
             continue;
         g_autofree char *path = path_join(SYSTEM_LIBRARY_DIRECTORY, entry->binary->soname);
         const struct entry *loaded = plan_find(plan, path);

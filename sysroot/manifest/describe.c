@@ -27,7 +27,8 @@ static void describe_use(json_t *about, const Plan *plan, const struct component
     EACH (const struct library, library, recipe->libraries) {
         if (library->header)
             strings_add(headers, library->header);
-        strings_add_all(link, strings_vector(library->link));
+        if (!plan_is_cross(plan) || !recipe_serves_compiler(recipe, library))
+            strings_add_all(link, strings_vector(library->link));
     }
     const struct component *toolkit = plan_toolkit_of(plan, component);
     g_autoptr(GPtrArray) own = strings_new();
@@ -115,11 +116,12 @@ static json_t *describe_tree(const Plan *plan, const GPtrArray *entries)
 
     g_autoptr(GPtrArray) library_path = plan_library_path(plan);
     const struct toolchain *host = plan->host;
-    return json_pack("{s:b, s:s*, s:o, s:[ssss], s:[], s:i, s:s*, s:s*, s:o, s:o, s:s, s:o*}", "closed", host != NULL,
-                     "compilers_glibc", needs_compilers_glibc(plan), "components", components, "directories", "dev",
-                     "proc", "tmp", "work", "files", "format", MANIFEST_FORMAT, "glibc",
+    return json_pack("{s:b, s:s*, s:o, s:[ssss], s:[], s:i, s:s*, s:s*, s:o, s:o, s:s, s:s*, s:o*}", "closed",
+                     host != NULL, "compilers_glibc", needs_compilers_glibc(plan), "components", components,
+                     "directories", "dev", "proc", "tmp", "work", "files", "format", MANIFEST_FORMAT, "glibc",
                      host && *host->glibc ? host->glibc : NULL, "glibcxx", needs_glibcxx(plan), "library_path",
-                     json_of_strings(library_path), "order", order, "platform", plan->platform->name, "toolchain",
+                     json_of_strings(library_path), "order", order, "platform", plan->platform->name, "target",
+                     plan_is_cross(plan) ? plan->target->name : NULL, "toolchain",
                      host ? describe_toolchain(host) : NULL);
 }
 

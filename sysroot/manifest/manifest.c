@@ -4,7 +4,6 @@
 #include "base/files.h"
 #include "base/path.h"
 #include "base/places.h"
-#include "base/platform.h"
 #include "base/text.h"
 
 static bool damaged(struct error *err, const char *origin, const char *subject, const char *problem)
@@ -213,6 +212,11 @@ bool manifest_check_platform(const Manifest *manifest, const char *subject, stru
         || hint(err, "use it on a machine of its own kind");
 }
 
+const struct platform *manifest_cross_target(const Manifest *manifest)
+{
+    return platform_named(json_get_text(manifest->document, "target"));
+}
+
 bool manifest_is_closed(const Manifest *manifest)
 {
     return json_is_true(json_object_get(manifest->document, "closed"));
@@ -229,6 +233,8 @@ char *manifest_title(const Manifest *manifest)
         strings_addf(words, "host %s %s", compiler, json_get_text(host, "version"));
     else
         strings_add(words, "no host toolchain (not closed)");
+    if (manifest_cross_target(manifest))
+        strings_addf(words, "for %s", manifest_cross_target(manifest)->name);
     return strings_join(words, "  ");
 }
 

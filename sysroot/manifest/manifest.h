@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/digest.h"
+#include "base/platform.h"
 #include "manifest/description.h"
 
 #define MANIFEST_NAME "manifest.json"
@@ -50,6 +51,8 @@ json_t *manifest_components(const Manifest *manifest);
 json_t *manifest_component(const Manifest *manifest, const char *name);
 /* Refuses a tree whose programs are for another kind of machine. */
 bool manifest_check_platform(const Manifest *manifest, const char *subject, struct error *err);
+/* The platform that it compiles for, where that is not the one that it runs on; or NULL. */
+const struct platform *manifest_cross_target(const Manifest *manifest);
 /* Whether the tree holds its own host toolchain. */
 bool manifest_is_closed(const Manifest *manifest);
 /* "cuda 13.0  nccl 2.28.9  host gcc 12.2.0" */

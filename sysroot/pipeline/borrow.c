@@ -52,7 +52,7 @@ static bool add_wrappers(Plan *plan, const char *root, const Manifest *manifest,
 GHashTable *borrow_host(const char *root, const Manifest *manifest, const char *cxx, const char *whole,
                         struct error *err)
 {
-    g_autoptr(Plan) plan = plan_new("/", err);
+    g_autoptr(Plan) plan = plan_new("/", NULL, err);
     struct placed placed = {0};
     if (!plan || !plan_toolchain(plan, root, cxx, err) || !add_wrappers(plan, root, manifest, err)
         || !tree_place(plan, whole, false, &placed, err) || !link_the_rest(root, whole, err))

@@ -39,7 +39,7 @@ static bool fill_plan(Plan *plan, const struct request *request, struct error *e
 
 Plan *build_plan(const struct request *request, struct error *err)
 {
-    g_autoptr(Plan) plan = plan_new(request->origin->root, err);
+    g_autoptr(Plan) plan = plan_new(request->origin->root, request->target, err);
     if (!plan)
         return NULL;
     root_set_environment(plan->root, request->origin->environment);

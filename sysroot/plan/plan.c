@@ -16,7 +16,7 @@ static void toolchain_free(struct toolchain *host)
     g_free(host);
 }
 
-Plan *plan_new(const char *directory, struct error *err)
+Plan *plan_new(const char *directory, const struct platform *target, struct error *err)
 {
     Root *root = root_open(directory, err);
     if (!root)
@@ -24,9 +24,10 @@ Plan *plan_new(const char *directory, struct error *err)
     Plan *plan = g_new0(Plan, 1);
     plan->root = root;
     plan->platform = root_platform(root);
+    plan->target = target ? target : plan->platform;
     plan->entries = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)entry_free);
     plan->components = g_ptr_array_new_with_free_func((GDestroyNotify)component_free);
-    plan->recipes = catalog_new(plan->platform);
+    plan->recipes = catalog_new(plan->target);
     plan->warnings = warnings_new();
     plan->notes = strings_new();
     plan->omitted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

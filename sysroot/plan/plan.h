@@ -79,7 +79,8 @@ struct toolchain {
 
 typedef struct plan {
     Root *root;
-    const struct platform *platform; /* the root's */
+    const struct platform *platform; /* the root's, on which the compilers run */
+    const struct platform *target;   /* that they compile for */
     GPtrArray *recipes;              /* a catalog */
     GPtrArray *components;           /* struct component */
     GHashTable *entries;             /* by path */
@@ -94,10 +95,15 @@ typedef struct plan {
     GStringChunk *reasons;
 } Plan;
 
-/* An empty plan of files from the root at `directory`. */
-Plan *plan_new(const char *directory, struct error *err);
+/* An empty plan of files from the root at `directory`. `target` is NULL for the root's own platform. */
+Plan *plan_new(const char *directory, const struct platform *target, struct error *err);
 void plan_free(Plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
+
+static inline bool plan_is_cross(const Plan *plan)
+{
+    return plan->target != plan->platform;
+}
 
 #define plan_warn(plan, ...) warnings_add((plan)->warnings, __VA_ARGS__)
 /* A reason that lives as long as the plan. */

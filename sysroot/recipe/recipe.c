@@ -276,3 +276,11 @@ const struct library *recipe_library_of(const Recipe *recipe, const char *place)
             return library;
     return NULL;
 }
+
+bool recipe_serves_compiler(const Recipe *recipe, const struct library *library)
+{
+    EACH (const struct library, compiler, recipe->libraries)
+        if (compiler->compiler && library && (compiler == library || patterns_match(compiler->wants, library->name)))
+            return true;
+    return false;
+}

@@ -114,3 +114,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recipe, recipe_free)
 
 /* Which of the recipe's libraries a place belongs to; NULL for none. */
 const struct library *recipe_library_of(const Recipe *recipe, const char *place);
+/* Whether `library` is a compiler, or one that a compiler opens. It may be NULL. */
+bool recipe_serves_compiler(const Recipe *recipe, const struct library *library);

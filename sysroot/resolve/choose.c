@@ -72,7 +72,7 @@ static struct given *read_given(const Plan *plan, const char *assignment, struct
 
 static bool add_packages(Plan *plan, const struct given *given, struct error *err)
 {
-    const Recipe *recipe = catalog_provide_for_packages(plan->recipes, given->name, plan->platform, err);
+    const Recipe *recipe = catalog_provide_for_packages(plan->recipes, given->name, plan->target, err);
     if (!recipe)
         return false;
     g_auto(GStrv) names = g_strsplit(given->packages, ",", -1);
@@ -96,7 +96,7 @@ static void warn_of_another_root(Plan *plan, const char *directory)
 static bool add_directory(Plan *plan, const struct given *given, struct error *err)
 {
     warn_of_another_root(plan, given->directory);
-    const Recipe *recipe = catalog_provide(plan->recipes, given->name, plan->platform, err);
+    const Recipe *recipe = catalog_provide(plan->recipes, given->name, plan->target, err);
     return recipe && add_install(plan, recipe, given->directory, err);
 }
 
@@ -215,7 +215,7 @@ static bool gather_all(Plan *plan, struct error *err)
 bool choose_components(Plan *plan, const struct request *request, struct error *err)
 {
     EACH_STRING (file, strings_vector(request->recipes))
-        if (!catalog_load(plan->recipes, file, plan->platform, err))
+        if (!catalog_load(plan->recipes, file, plan->target, err))
             return false;
     if (request->origin->packages && !unpacked_add_installs(plan, request->origin->packages, err))
         return false;

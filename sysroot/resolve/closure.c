@@ -231,15 +231,31 @@ static bool is_only_linked_against(const Plan *plan, const struct entry *entry)
     return in_sysroot || strstr(entry->path, "/stubs/");
 }
 
+/* The target's system libraries are its own machine's to give, and the cross compiler has those that a link reads. */
+static bool close_over_for_the_target(Plan *plan, struct entry *entry, struct error *err)
+{
+    entry->needs = strings_new();
+    EACH (const char, name, entry->binary->needed) {
+        const struct entry *provider = entry->component->recipe ? closure_provider(plan, entry, name) : NULL;
+        if (provider)
+            strings_add(entry->needs, provider->path);
+        else if (vendor_of(plan, name) && !is_driver_library(plan, name) && !report_missing(plan, entry, name, err))
+            return false;
+    }
+    return true;
+}
+
 static bool close_over(const struct closure *closure, struct entry *entry, struct error *err)
 {
     const struct platform *platform = closure->plan->platform;
     const Binary *binary = entry->binary;
     if (!binary || entry->needs || is_only_linked_against(closure->plan, entry))
         return true;
+    if (plan_is_cross(closure->plan) && binary_is_for(binary, closure->plan->target))
+        return close_over_for_the_target(closure->plan, entry, err);
     if (!binary_is_for(binary, platform))
         return !is_essential(entry) || fail(err, entry->source, "%s is not built for %s", entry->source, platform->cpu)
-            || hint(err, "pack an install on a machine of its own kind");
+            || hint(err, "pack an install on a machine of its own kind, or name that kind with --target");
 
     entry->needs = strings_new();
     if (binary->program && has_own_loader(closure->plan, binary)

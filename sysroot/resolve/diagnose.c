@@ -28,6 +28,12 @@ static bool check_required(Plan *plan, const struct component *component, struct
             continue;
         g_autofree char *path = path_join(root, place);
         const char *why = why_left_out(plan, place);
+        if (plan_is_cross(plan) && !path_below(place, "bin"))
+            return fail(err, root, "%s in %s has no %s for %s", component->name, root, place, plan->target->name)
+                || hint(err,
+                        "add the target's files: NVIDIA's cuda-cross-sbsa packages, or Debian's for %s, by --package "
+                        "or a second --%s",
+                        plan->target->architecture, component->name);
         g_autofree char *stray = why ? NULL : stray_find(plan->root, component, place);
         if (stray)
             return fail(err, stray, "%s in %s has no %s; there is %s, where no rule looks for it", component->name,

@@ -141,6 +141,10 @@ static bool visit(void *data, const char *relative, const struct source *source,
         plan_warn(plan, "left out %s: it would hide its directory from the archive's Bazel targets", source->path);
         return true;
     }
+    if (cross_is_for_the_wrong_cpu(plan, taking->component->recipe, place, source)) {
+        omit(taking, relative, "--target", plan->target->name);
+        return true;
+    }
     const char *script = taking->component->recipe->leave_script;
     if (source->executable && text_of_matches(plan->root, source, script, 256 * KIB)) {
         omit(taking, relative, "leave_script", script);

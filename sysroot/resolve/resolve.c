@@ -5,6 +5,10 @@ bool resolve_components(Plan *plan, const struct request *request, struct error 
     if (!choose_components(plan, request, err) || !plan_check_rivals(plan, err))
         return false;
     EACH (struct component, component, plan->components) {
+        const struct toolkit *toolkit = component->recipe->toolkit;
+        if (plan_is_cross(plan) && toolkit && !same(toolkit->language, "cuda"))
+            return fail(err, NULL, "--target %s: only CUDA can be packed for another CPU, and not %s",
+                        plan->target->name, component->name);
         version_read(plan, component);
         if (!complete_component(plan, component, err))
             return false;

@@ -7,8 +7,9 @@
 /* Any list may be NULL. */
 struct request {
     const Origin *origin;
-    const GPtrArray *installs; /* "NAME=DIR"; with none, they are discovered */
-    const GPtrArray *recipes;  /* files of this machine */
+    const struct platform *target; /* NULL for the root's own */
+    const GPtrArray *installs;     /* "NAME=DIR"; with none, they are discovered */
+    const GPtrArray *recipes;      /* files of this machine */
     const GPtrArray *only, *without, *only_arch;
     const GPtrArray *tools; /* for the sandbox */
     const char *host_cxx;   /* NULL for the usual one */

@@ -15,6 +15,9 @@ void readings_take(Root *root, struct component *component);
 /* gather.c: what the recipe takes from the component's installs, and the components found inside them. */
 bool gather_component(Plan *plan, struct component *component, struct error *err);
 
+/* cross.c: with --target, whether a file of an install is the other CPU's form of what belongs at `place`. */
+bool cross_is_for_the_wrong_cpu(const Plan *plan, const Recipe *recipe, const char *place, const struct source *source);
+
 /* omissions.c: whether something that no rule asks for can be packed; if not, it warns. */
 bool omissions_may_follow(Plan *plan, const struct install *install, const char *path);
 /* Forgets those that were taken after all, and warns of `lookalikes`, a set of paths. */

@@ -8,7 +8,9 @@ static bool has_files_of(Root *root, const Recipe *recipe, const char *directory
         if (root_has_match(root, directory, marker))
             return true;
     EACH (const char, name, recipe->names) {
-        g_autofree char *pattern = g_strconcat("{,targets/*/}", name, NULL);
+        const char *library = path_below(name, "lib");
+        g_autofree char *pattern =
+            g_strconcat("{,targets/*/}", library ? "{lib,lib64,lib/*-linux-gnu}/" : "", library ? library : name, NULL);
         if (root_has_match(root, directory, pattern))
             return true;
     }
@@ -20,8 +22,8 @@ static int32_t add_what_it_holds(Plan *plan, const char *directory, struct error
 {
     g_autoptr(GPtrArray) found = strings_new();
     EACH (const Recipe, recipe, plan->recipes) {
-        if (strings_contain(found, recipe->inside) || !(recipe->toolkit || recipe->inside)
-            || !has_files_of(plan->root, recipe, directory))
+        bool is_wanted = recipe->inside ? !strings_contain(found, recipe->inside) : recipe->toolkit != NULL;
+        if (!is_wanted || !has_files_of(plan->root, recipe, directory))
             continue;
         strings_add(found, recipe->name);
         const struct component *component = plan_add_component(plan, recipe->name, recipe);

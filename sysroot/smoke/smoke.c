@@ -85,7 +85,9 @@ static bool check_libraries(const struct trial *trial)
     if (!trial_write(trial, "libraries.cc", source)
         || !trial_build(trial, "libraries", "libraries.cc", "libraries", flags))
         return false;
-    g_autofree char *output = trial_step(trial, "libraries", LIST("./libraries"));
+    if (!trial_can_start(trial, "libraries"))
+        return check_interfaces(trial, interfaces);
+    g_autofree char *output = trial_start(trial, "libraries", "./libraries", NULL);
     if (!output)
         return false;
     if (!text_matches(output, "^loaded$"))
@@ -115,6 +117,14 @@ static bool run_checks(struct trial *trial)
         || hint(trial->err, "run it where there is a GPU with a driver for this toolkit, or leave out --require-gpu");
 }
 
+static const char *what_was_done(const struct trial *trial)
+{
+    if (!trial_starts_programs(trial))
+        return "compiled and linked, but NOT loaded,";
+    return manifest_cross_target(trial->manifest) ? "compiled, linked and loaded under qemu"
+                                                  : "compiled, linked and loaded";
+}
+
 static char *summarise(const struct trial *trial, bool passed)
 {
     GString *text = g_string_new(NULL);
@@ -122,7 +132,7 @@ static char *summarise(const struct trial *trial, bool passed)
     g_autofree char *gpus = strings_join(trial->ran_on, ", ");
     g_autofree char *why = strings_join(trial->not_run, "; ");
     if (passed)
-        g_string_append_printf(text, "compiled, linked and loaded %s%s", *targets ? "for " : "a C++ program", targets);
+        g_string_append_printf(text, "%s %s%s", what_was_done(trial), *targets ? "for " : "a C++ program", targets);
     g_string_append_printf(text, "%s (%s%s)", passed ? "" : "FAILED", sandbox_description(trial->sandbox),
                            manifest_is_closed(trial->manifest) ? "" : ", with the host's compiler borrowed");
     g_autofree char *not_loaded = strings_join(trial->not_loaded, ", ");
@@ -147,8 +157,8 @@ bool smoke_run(const char *root, const Manifest *manifest, const struct smoke_op
     g_autoptr(GPtrArray) ran_on = strings_new();
     g_autoptr(GPtrArray) not_run = strings_new();
     g_autoptr(GPtrArray) not_loaded = strings_new();
-    struct trial trial = {manifest, options, sandbox, work,    json_array(), NULL,
-                          err,      targets, ran_on,  not_run, not_loaded};
+    struct trial trial = {root, manifest, options, sandbox, work,    json_array(),
+                          NULL, err,      targets, ran_on,  not_run, not_loaded};
     bool passed = run_checks(&trial);
 
     g_autofree char *summary = summarise(&trial, passed);

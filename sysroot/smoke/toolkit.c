@@ -17,6 +17,11 @@ struct kernel {
 
 static bool probe(struct kernel *kernel)
 {
+    const struct platform *target = manifest_cross_target(kernel->trial->manifest);
+    if (target) {
+        kernel->no_gpu = g_strconcat("it is for ", target->name, NULL);
+        return true;
+    }
     const struct proof *proof = kernel->proof;
     if (!trial_write(kernel->trial, proof->probe, NULL)
         || !trial_build(kernel->trial, "gpu", proof->probe, "probe", proof->probe_flags))
@@ -155,7 +160,9 @@ static bool check_device_code(const struct kernel *kernel)
 /* A status of 0 alone could be that of a library which called exit(). */
 static bool check_program(const struct trial *trial, const char *name, const char *program, const char *argument)
 {
-    g_autofree char *output = trial_step(trial, name, LIST(program, argument));
+    if (!trial_can_start(trial, name))
+        return true;
+    g_autofree char *output = trial_start(trial, name, program, argument);
     if (!output)
         return false;
     g_autofree char *verdict = text_find(output, "^verdict: (.+)$");

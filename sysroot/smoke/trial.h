@@ -7,6 +7,7 @@
 #define KERNEL "gpuroot_smoke_kernel"
 
 struct trial {
+    const char *root;
     const Manifest *manifest;
     const struct smoke_options *options;
     Sandbox *sandbox;
@@ -42,6 +43,13 @@ GBytes *trial_read(const struct trial *trial, const char *name);
 void trial_add_target_flags(const struct trial *trial, GPtrArray *argv, const char *target);
 /* The first error in what a compiler printed, and a little after it. */
 char *trial_cause(const char *output);
+
+/* start.c: whether the programs that are built can be started: another CPU's need qemu-user. If not, records the check
+ * `name` as skipped. */
+bool trial_can_start(const struct trial *trial, const char *name);
+bool trial_starts_programs(const struct trial *trial);
+/* trial_step() of a program that was built in the work directory. `argument` may be NULL. */
+char *trial_start(const struct trial *trial, const char *name, const char *program, const char *argument);
 
 /* entry_points.c: the vendor's own drivers compile for `target`, and to the same code as the install's. */
 bool trial_entry_points(const struct trial *trial, const char *target);

@@ -35,7 +35,7 @@ static bool add_directory(const struct packing *packing, const char *directory, 
     g_autofree char *real = root_real(plan->root, directory);
     g_autofree char *to = extra ? g_strdup_printf("usr/include/extra-%u", host->extra_includes->len + 1)
                                 : packing_tree_path(packing, directory);
-    bool own = extra ? !root_shares(plan->root, real) : text_matches(to, "/(?:gcc|clang)/|/c\\+\\+(?:/|$)");
+    bool own = extra ? !root_shares(plan->root, real) : text_matches(to, "/(?:gcc|gcc-cross|clang)/|/c\\+\\+(?:/|$)");
 
     struct headers headers = {packing, to, own ? NULL : packing->rules.headers, 0};
     if (!walk_run(&(struct walk){plan->root, plan->warnings, &plan->visited, wanted, visit, &headers}, directory, err))

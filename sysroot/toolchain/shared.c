@@ -91,7 +91,8 @@ bool packing_add_shared_files(const struct packing *packing, struct error *err)
         if (!add_what_it_links(packing, flags, err))
             return false;
     EACH (const char, name, packing->rules.packages) {
-        g_autoptr(Package) package = compiler->sysroot ? NULL : package_find(compiler->root, "/usr", name);
+        bool is_the_machines = !compiler->sysroot && !plan_is_cross(packing->plan);
+        g_autoptr(Package) package = is_the_machines ? package_find(compiler->root, "/usr", name) : NULL;
         if (package && !add_package(packing, package, err))
             return false;
     }

@@ -96,9 +96,10 @@ static struct host_rules read_rules(const struct reader *reader, const json_t *d
 static bool check_usable(const Plan *plan, const Compiler *compiler, struct error *err)
 {
     g_autofree char *cpu = text_find(compiler->triple, "^([^-]*)");
-    if (!same(cpu, plan->platform->cpu))
-        return fail(err, compiler->command, "%s compiles for %s, not for this machine", compiler->command,
-                    compiler->triple);
+    if (!same(cpu, plan->target->cpu))
+        return fail(err, compiler->command, "%s compiles for %s, not for %s", compiler->command, compiler->triple,
+                    plan_is_cross(plan) ? plan->target->name : "this machine")
+            || hint(err, "--host-cxx and --target must agree");
     EACH (const struct component, component, plan->components)
         if (!check_accepted(plan, component, compiler, err))
             return false;
@@ -107,7 +108,8 @@ static bool check_usable(const Plan *plan, const Compiler *compiler, struct erro
 
 bool toolchain_add(Plan *plan, const struct request *request, struct error *err)
 {
-    const char *cxx = request->host_cxx;
+    g_autofree char *cross_compiler = plan_is_cross(plan) ? g_strconcat(plan->target->multiarch, "-g++", NULL) : NULL;
+    const char *cxx = request->host_cxx ? request->host_cxx : cross_compiler;
     g_autoptr(Compiler) compiler = compiler_probe(plan->root, cxx, err);
     if (!compiler || !check_usable(plan, compiler, err))
         return false;

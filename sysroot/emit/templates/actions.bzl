@@ -39,6 +39,8 @@ def describe_job(ctx):
     cc = configure_cc(ctx, api.cc_common)
     offer = offered(ctx.attr.offer)
     compiler = compiler_of(offer, ctx.attr.language)
+    if not ctx.target_platform_has_constraint(getattr(ctx.attr, "_" + compiler.cpu)[platform_common.ConstraintValueInfo]):
+        fail("the archive compiles for %s; pass --platforms=%s" % (compiler.cpu, Label("//:this/platform")))
     cuda = compiler.language == "cuda"
     clang_for_cuda = cuda and flag_value(ctx.attr._compiler) == "clang"
     return struct(

@@ -58,6 +58,7 @@ def _gpu_compiler(ctx):
         program = ctx.file.program,
         files = depset([ctx.file.program] + ctx.files.files),
         device_link_files = depset(ctx.files.device_link_files),
+        cpu = TREE["cpu"],
         host = TREE["compiler"],
         host_includes = [root_of(CORE) + "/" + path for path in TREE["includes"]],
     )

@@ -23,19 +23,21 @@ def _own_toolchain():
         return None
     return ("@%s//" % PARTS[CORE]["repository"] if CORE in PARTS else api_package()) + ":cc_toolchain"
 
+def _constraints(cpu):
+    return [Label("@platforms//os:linux"), Label("@platforms//cpu:" + cpu)]
+
 def _declare_toolchain():
     _others_toolchain_rule(name = "flags/archives_toolchain", tags = ["manual"])
     native.alias(name = "this/cc_toolchain", actual = select({
         ":is/this_archive": _own_toolchain(),
         "//conditions:default": ":flags/archives_toolchain",
     }))
-    constraints = [Label("@platforms//os:linux"), Label("@platforms//cpu:" + TREE["cpu"])]
     native.toolchain(
         name = "cc_toolchain",
         toolchain = ":this/cc_toolchain",
         toolchain_type = "@bazel_tools//tools/cpp:toolchain_type",
-        exec_compatible_with = constraints,
-        target_compatible_with = constraints,
+        exec_compatible_with = _constraints(TREE["exec_cpu"]),
+        target_compatible_with = _constraints(TREE["cpu"]),
     )
 
 def declare_root():
@@ -45,6 +47,7 @@ def declare_root():
     compilers = [":" + about["compiler"] for about in toolkits]
     runtimes = [":files/" + about["runtime"] for about in toolkits]
     for_clang = [":files/curand"] if "curand" in TREE["libraries"] else []
+    native.platform(name = "this/platform", constraint_values = _constraints(TREE["cpu"]))
     offer(name = "this/facts")
     offer(name = "this/compilers", members = compilers + runtimes + select({":is/clang": for_clang, "//conditions:default": []}))
     offer(name = "this/archive", members = compilers + [":files/" + name for name in TREE["libraries"]], cc_toolchain = _own_toolchain())

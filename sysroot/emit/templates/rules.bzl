@@ -20,6 +20,8 @@ _COMMON = {
     "host_copts": attr.string_list(),
     "local_defines": attr.string_list(),
     "_compile": attr.label(default = Label(":compile.sh"), allow_single_file = True),
+    "_aarch64": attr.label(default = Label("@platforms//cpu:aarch64")),
+    "_x86_64": attr.label(default = Label("@platforms//cpu:x86_64")),
     "_archs": attr.label(default = Label("//:flags/archs")),
     "_compiler": attr.label(default = Label("//:flags/compiler")),
     "_copts": attr.label(default = Label("//:flags/copts")),

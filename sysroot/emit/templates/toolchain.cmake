@@ -5,6 +5,12 @@ if(GPUROOT STREQUAL "/") # as in the sandbox
   set(GPUROOT "")
 endif()
 
+set(gpuroot_cross_cpu "@cross_cpu@")
+if(gpuroot_cross_cpu)
+  set(CMAKE_SYSTEM_NAME Linux)
+  set(CMAKE_SYSTEM_PROCESSOR ${gpuroot_cross_cpu})
+endif()
+
 # A HIP compiler that is asked for as the C++ one, by CXX or -DCMAKE_CXX_COMPILER, means the tree's of that kind.
 if(NOT DEFINED GPUROOT_CXX)
   get_filename_component(GPUROOT_CXX "$ENV{CXX}" NAME)

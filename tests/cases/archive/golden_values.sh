@@ -15,5 +15,5 @@ file p/share/a:b
 file p/share/quo"te
 dir p/empty
 END
-pack -q --add p=p -o a.tar.zst --json | jq -r .id | is 344c80d0722fb119bbcb5c5245fd9c605dd051e98814259b033493e43a69f98b
-zstd -qdc a.tar.zst | sha256sum | is '79106121f32859dd72b678297b4aedded7a767fbd4b44f45db790167e05f0f54  -'
+pack -q --add p=p -o a.tar.zst --json | jq -r .id | is 5d0dc9752b5ea0f95dfa58b69999e0917cbc6c50f05e21974d452250065ef6c4
+zstd -qdc a.tar.zst | sha256sum | is '56a08404558cd606a9737650af3f41e3c4ae5a11330ef75279ff0c89d867b722  -'

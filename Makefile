@@ -32,7 +32,7 @@ ifneq ($(filter setup demo test,$(MAKECMDGOALS)),)
 .NOTPARALLEL:
 endif
 .DELETE_ON_ERROR:
-.PHONY: all setup demo test bench fuzz lint format static install uninstall dist deb clean help
+.PHONY: all setup demo test test-distributions bench fuzz lint format static install uninstall dist deb clean help
 
 all: $(BUILD)/gpuroot ## build build/gpuroot
 
@@ -50,6 +50,9 @@ else
 	+@$(SUBMAKE) all $(BUILD)/gpuroot-tests
 	@scripts/run-tests $(BUILD) '$(or $(ONLY),*)'
 endif
+
+test-distributions: all ## pack Debian 13's real CUDA from its .deb files, also for Arm; downloads 4 GB
+	scripts/test-distributions $(BUILD)/gpuroot
 
 bench: all ## measure against the peer pipeline; CUDA=DIR names the toolkit
 	scripts/bench $(BUILD)/gpuroot $(CUDA)
@@ -142,6 +145,6 @@ clean: ## remove everything that was built, but not the tools that setup install
 	rm -rf $(BUILD) compile_commands.json
 
 help: ## list these targets
-	@sed -n 's/^\([a-z_.]*\):.*## \(.*\)/\1|\2/p' Makefile | awk -F'|' '{ printf "  %-22s %s\n", $$1, $$2 }'
+	@sed -n 's/^\([a-z_.-]*\):.*## \(.*\)/\1|\2/p' Makefile | awk -F'|' '{ printf "  %-22s %s\n", $$1, $$2 }'
 
 -include $(patsubst %.o,%.d,$(LIBRARY_OBJECTS) $(PROGRAM_OBJECTS) $(TEST_OBJECTS))

@@ -1,6 +1,7 @@
 #include "pipeline/build.h"
 
 #include "archive/pack.h"
+#include "config.h"
 #include "emit/stanza.h"
 #include "options.h"
 #include "output.h"
@@ -12,6 +13,8 @@ static bool check_combination(const struct call *call, struct error *err)
     for (; *needs; needs += 2)
         if (option_flag(call, needs[0]) && !option_flag(call, needs[1]))
             return fail(err, NULL, "--%s needs --%s", needs[0], needs[1]);
+    if (option_flag(call, "save") && option_flag(call, "dry-run"))
+        return fail(err, NULL, "--save writes a file, and --dry-run writes nothing");
     if (option_flag(call, "tools") && option_flag(call, "no-host"))
         return fail(err, NULL, "--tools needs the host's glibc, which --no-host leaves out");
     const struct platform *target = platform_named(option_text(call, "target"));
@@ -123,18 +126,26 @@ static void show_omitted(const struct call *call, const Plan *plan)
     }
 }
 
-static bool dry_run(struct call *call, Plan *plan, const struct trust *trust, struct error *err)
+static bool save(const struct call *call, const Manifest *manifest, struct error *err)
+{
+    json_auto_t *result = drift_result_of(manifest);
+    return !option_flag(call, "save") || config_save(call, option_text(call, "save"), result, err);
+}
+
+static bool dry_run(struct call *call, Plan *plan, const struct trust *trust, const struct earlier *earlier,
+                    struct error *err)
 {
     if (option_flag(call, "why"))
         return explain(call, plan, option_text(call, "why"), err);
     show_omitted(call, plan);
     show_plan(call, plan);
-    if (!trust->expect)
+    if (!trust->expect && !earlier->result)
         return true;
     g_autoptr(Manifest) manifest = build_manifest(plan, &call->work, err);
-    if (manifest)
-        result_set(call, "id", json_string(digest_hex(&manifest->id).text));
-    return manifest && trust_check(trust, manifest, "the install", err);
+    if (!manifest)
+        return false;
+    result_set(call, "id", json_string(digest_hex(&manifest->id).text));
+    return trust_check(trust, manifest, "the install", err) && drift_check(earlier, manifest, plan->warnings, err);
 }
 
 static void show_needs(const struct call *call, const Manifest *manifest)
@@ -193,7 +204,7 @@ static void show_built(const struct call *call, const struct build_options *opti
     say_verbatim(stanza);
 }
 
-static bool run(struct call *call, struct error *err)
+static bool build(struct call *call, const struct earlier *earlier, struct error *err)
 {
     uint64_t level = DEFAULT_LEVEL;
     const struct smoke_options smoke = options_smoke(call);
@@ -211,19 +222,25 @@ static bool run(struct call *call, struct error *err)
     show_warnings(call, plan, &shown);
     result_set(call, "notes", json_of_strings(plan->notes));
     result_set(call, "components", report_components(plan));
-    if (option_flag(call, "dry-run"))
-        return dry_run(call, plan, &trust, err);
+    if (option_flag(call, "dry-run")) {
+        bool holds = dry_run(call, plan, &trust, earlier, err);
+        show_warnings(call, plan, &shown);
+        return holds;
+    }
 
+    json_auto_t *given = config_options(call, NULL);
     const struct build_options options = {
         .output = option_flag(call, "output") ? option_text(call, "output") : ".",
         .directory = option_text(call, "dir"),
         .hard_links = same(option_text(call, "link"), "hard"),
         .level = (int)level,
         .trust = trust,
+        .earlier = *earlier,
+        .given = given,
         .smoke = option_flag(call, "no-smoke") ? NULL : &smoke,
     };
     AUTO_BUILT struct built built = {0};
-    bool done = build_archive(plan, &options, &call->work, &built, err);
+    bool done = build_archive(plan, &options, &call->work, &built, err) && save(call, built.manifest, err);
     show_warnings(call, plan, &shown);
     result_set(call, "smoke", built.smoke ? json_incref(built.smoke) : json_null());
     if (done)
@@ -231,6 +248,15 @@ static bool run(struct call *call, struct error *err)
     else if (built.smoke)
         say_smoke(call, built.smoke);
     return done;
+}
+
+static bool run(struct call *call, struct error *err)
+{
+    const char *path = option_text(call, "config");
+    json_auto_t *config = path ? config_load(call, path, err) : NULL;
+    if (path && !config)
+        return false;
+    return build(call, &(struct earlier){config, path, option_flag(call, "save")}, err);
 }
 
 const struct subcommand command_build = {
@@ -243,6 +269,7 @@ const struct subcommand command_build = {
     .options = "root package target "
                "cuda rocm nccl cudnn nvshmem rccl add recipe host-cxx no-host tools only without only-arch arch url "
                "link-only output dir link "
+               "save config "
                "expect dry-run why no-smoke require-gpu sandbox level",
     .examples = "gpuroot build --cuda /usr/local/cuda\n"
                 "gpuroot build --rocm /opt/rocm --arch gfx90a\n"

@@ -32,6 +32,8 @@ static const struct option_spec specs[] = {
     {"output", 'o', "PATH", ONCE, "where to write"},
     {"dir", 0, "DIR", ONCE, "also leave the tree in DIR"},
     {"link", 0, "copy|hard", ONCE, "with --dir: copy the files, or hardlink the install's"},
+    {"save", 0, "FILE", ONCE, "write the options, the ID and each component's digest to FILE"},
+    {"config", 0, "FILE", ONCE, "build what --save wrote, and refuse drift; other options win"},
     {"expect", 0, "ID", ONCE, "fail unless the ID is this one"},
     {"key", 0, "FILE", ONCE, "an Ed25519 key in PEM: private to sign, public to check"},
     {"signature", 0, "FILE", ONCE, "the signature to check (default: beside it, ending in .sig)"},
@@ -105,7 +107,7 @@ GPtrArray *options_of(const struct subcommand *command)
     return chosen;
 }
 
-static bool store_value(struct call *call, const struct option_spec *spec, const char *value, struct error *err)
+bool option_store(struct call *call, const struct option_spec *spec, const char *value, struct error *err)
 {
     GPtrArray *values = g_hash_table_lookup(call->options, spec->name);
     if (!values)
@@ -184,7 +186,7 @@ bool options_parse(struct call *call, int argc, char **argv, struct error *err)
         /* No abbreviations: a later option would break the scripts that used one. */
         if (!spec || (found >= FIRST_LONG && strcspn(word + 2, "=") != strlen(spec->name)))
             return refuse_unknown(call, known, word, err);
-        if (!store_value(call, spec, spec->value ? optarg : NULL, err))
+        if (!option_store(call, spec, spec->value ? optarg : NULL, err))
             return false;
     }
     strings_add_all(call->arguments, (const char *const *)argv + optind);

@@ -24,6 +24,8 @@ const struct subcommand *subcommand_find(const struct call *call, const char *na
 GPtrArray *options_of(const struct subcommand *command);
 bool options_parse(struct call *call, int argc, char **argv, struct error *err);
 
+/* As if it had been typed. `value` is NULL for a flag. */
+bool option_store(struct call *call, const struct option_spec *spec, const char *value, struct error *err);
 bool option_flag(const struct call *call, const char *name);
 /* NULL if the option was not given. */
 const char *option_text(const struct call *call, const char *name);

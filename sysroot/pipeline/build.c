@@ -119,12 +119,12 @@ static char *final_path(const char *output, bool names_file, const Manifest *man
 
 /* Everything is on the disk before anything is renamed, and the archive gets its name last. */
 static bool commit(const Plan *plan, const struct built *built, struct staging *archive, struct staging *tree,
-                   const char *directory, struct work *work, struct error *err)
+                   const char *directory, const struct build_options *options, struct work *work, struct error *err)
 {
     AUTO_STAGING struct staging report = {0};
     g_autofree char *report_path = g_strconcat(built->archive, ".report.json", NULL);
     work_stage(work, "flushing", 0);
-    if (!staging_begin_for(&report, report_path, err) || !report_write(plan, built, report.path, err)
+    if (!staging_begin_for(&report, report_path, err) || !report_write(plan, built, options->given, report.path, err)
         || !staging_flush(&report, report_path, err)
         || (!built->unchanged && !staging_flush(archive, built->archive, err)) || !work_may_continue(err)
         || (tree && !staging_commit(tree, directory, err)) || !staging_commit(&report, report_path, err))
@@ -157,7 +157,8 @@ bool build_archive(Plan *plan, const struct build_options *options, struct work 
             || !staging_begin_for(&tree, directory, err)))
         return false;
     built->manifest = build_manifest(plan, work, err);
-    if (!built->manifest || !trust_check(&options->trust, built->manifest, "the install", err))
+    if (!built->manifest || !trust_check(&options->trust, built->manifest, "the install", err)
+        || !drift_check(&options->earlier, built->manifest, plan->warnings, err))
         return false;
 
     g_autofree char *cache = store_path("cache");
@@ -178,5 +179,5 @@ bool build_archive(Plan *plan, const struct build_options *options, struct work 
     if (directory && options->hard_links && !link_tree(plan, built, tree.path, work, err))
         return false;
 
-    return commit(plan, built, &staging, directory ? &tree : NULL, directory, work, err);
+    return commit(plan, built, &staging, directory ? &tree : NULL, directory, options, work, err);
 }

@@ -4,6 +4,7 @@
 #include "archive/history.h"
 #include "manifest/tree.h"
 #include "manifest/trust.h"
+#include "pipeline/drift.h"
 #include "pipeline/place.h"
 #include "resolve/resolve.h"
 #include "smoke/smoke.h"
@@ -14,6 +15,8 @@ struct build_options {
     bool hard_links;
     int level;
     struct trust trust;
+    struct earlier earlier;
+    json_t *given;                     /* the options, for the report */
     const struct smoke_options *smoke; /* NULL for no smoke test */
 };
 

@@ -26,13 +26,13 @@ json_t *report_components(const Plan *plan)
     return components;
 }
 
-bool report_write(const Plan *plan, const struct built *built, const char *path, struct error *err)
+bool report_write(const Plan *plan, const struct built *built, json_t *options, const char *path, struct error *err)
 {
-    json_auto_t *head =
-        json_pack("{s:s, s:s, s:s, s:s, s:o, s:o, s:o, s:O?}", "gpuroot", GPUROOT_VERSION, "id",
-                  digest_hex(&built->manifest->id).text, "sha256", digest_hex(&built->packed.sha256).text, "encoder",
-                  built->packed.encoder, "components", report_components(plan), "notes", json_of_strings(plan->notes),
-                  "warnings", json_of_strings(plan->warnings->texts), "smoke", built->smoke);
+    json_auto_t *head = json_pack("{s:s, s:s, s:s, s:s, s:O, s:o, s:o, s:o, s:O?}", "gpuroot", GPUROOT_VERSION, "id",
+                                  digest_hex(&built->manifest->id).text, "sha256",
+                                  digest_hex(&built->packed.sha256).text, "encoder", built->packed.encoder, "options",
+                                  options, "components", report_components(plan), "notes", json_of_strings(plan->notes),
+                                  "warnings", json_of_strings(plan->warnings->texts), "smoke", built->smoke);
 
     /* The files follow one to a line, and are never all in memory as JSON values. */
     g_autofree char *start = json_dumps(head, JSON_INDENT(1));

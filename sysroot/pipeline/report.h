@@ -7,4 +7,4 @@
 json_t *report_origin(const struct entry *entry);
 /* The plan's components: {name, version, installs}. */
 json_t *report_components(const Plan *plan);
-bool report_write(const Plan *plan, const struct built *built, const char *path, struct error *err);
+bool report_write(const Plan *plan, const struct built *built, json_t *options, const char *path, struct error *err);

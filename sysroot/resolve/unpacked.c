@@ -11,7 +11,8 @@ static bool has_files_of(Root *root, const Recipe *recipe, const char *directory
         const char *library = path_below(name, "lib");
         g_autofree char *pattern =
             g_strconcat("{,targets/*/}", library ? "{lib,lib64,lib/*-linux-gnu}/" : "", library ? library : name, NULL);
-        if (root_has_match(root, directory, pattern))
+        bool tells = library || recipe->toolkit; /* RCCL has a header of NCCL's name */
+        if (tells && root_has_match(root, directory, pattern))
             return true;
     }
     return false;

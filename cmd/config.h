@@ -1,0 +1,11 @@
+/* --save and --config: a build's options and its result, in a file (manifests/config.schema.json). */
+#pragma once
+
+#include "command.h"
+
+/* Gives the call those of the file's options that it does not have already. Returns the file's document. */
+json_t *config_load(struct call *call, const char *path, struct error *err);
+/* The call's options as the file `path` would hold them; for NULL, as they were given. */
+json_t *config_options(const struct call *call, const char *path);
+/* `result` is from drift_result_of(). */
+bool config_save(const struct call *call, const char *path, json_t *result, struct error *err);

@@ -5,6 +5,9 @@
 #include <libelf.h>
 #include <sys/mman.h>
 
+/* The file is padded to each section's. */
+#define MOST_ALIGNMENT (4 * KIB)
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Elf, elf_end)
 
 /* Every section keeps its number and address, so that symbols keep their values, alignment and aliases. */
@@ -95,7 +98,7 @@ static bool copy_section(const struct copying *copying, Elf_Scn *section)
         *about = (Elf64_Shdr){.sh_type = SHT_NOBITS,
                               .sh_flags = real->sh_flags & (SHF_ALLOC | SHF_WRITE | SHF_EXECINSTR | SHF_TLS),
                               .sh_addr = real->sh_addr,
-                              .sh_addralign = real->sh_addralign};
+                              .sh_addralign = MIN(real->sh_addralign, MOST_ALIGNMENT)};
         data->d_size = real->sh_flags & SHF_ALLOC ? real->sh_size : 0;
         data->d_align = 1;
         return true;
@@ -105,6 +108,7 @@ static bool copy_section(const struct copying *copying, Elf_Scn *section)
     if (!content || !content->d_buf)
         return false;
     *data = *content;
+    about->sh_addralign = data->d_align = sizeof(uint64_t);
     if (real->sh_type == SHT_DYNAMIC)
         keep_only_soname(data);
     return true;

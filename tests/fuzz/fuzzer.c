@@ -3,6 +3,10 @@
 #include "archive/delta.h"
 #include "audit/log.h"
 #include "base/depfile.h"
+#include "base/interface.h"
+#include "base/path.h"
+#include "root/alternatives.h"
+#include "root/origin.h"
 #include "smoke/device_code.h"
 #include "toolchain/script.h"
 
@@ -48,6 +52,36 @@ static void fuzz_delta(uint8_t *data, size_t size)
     g_assert_true(parsed == !err.message);
 }
 
+/* The input as the file `name`, in $TMPDIR. */
+static char *as_file(const char *name, const uint8_t *data, size_t size)
+{
+    char *path = path_join(g_getenv("TMPDIR"), name);
+    g_assert_true(g_file_set_contents_full(path, size ? (const char *)data : "", (gssize)size, G_FILE_SET_CONTENTS_NONE,
+                                           0644, NULL));
+    return path;
+}
+
+/* `name` is a root's, or a package's. */
+static void fuzz_origin(const char *name, const uint8_t *data, size_t size)
+{
+    g_autofree char *path = as_file(name, data, size);
+    g_autoptr(GPtrArray) packages = same(name, "root.tar") ? NULL : strings_of(LIST(path));
+    AUTO_ERROR struct error err = {0};
+    Origin *origin = origin_open(packages ? NULL : path, packages, &(struct work){.threads = 1}, &err);
+    g_assert_true(!origin != !err.message);
+    if (origin)
+        origin_close(origin);
+    g_autoptr(GPtrArray) left = directory_list(g_getenv("TMPDIR"), &err);
+    g_assert_cmpuint(left->len, ==, 1);
+}
+
+static void fuzz_interface(const uint8_t *data, size_t size)
+{
+    g_autofree char *path = as_file("library", data, size);
+    AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC);
+    g_bytes_unref(interface_of(fd));
+}
+
 static void fuzz_text(const char *parser, const char *text)
 {
     if (same(parser, "depfile")) {
@@ -56,6 +90,8 @@ static void fuzz_text(const char *parser, const char *text)
     } else if (same(parser, "log")) {
         g_autoptr(GPtrArray) inclusions = inclusions_new();
         log_read_inclusions(text, inclusions);
+    } else if (same(parser, "alternatives")) {
+        g_ptr_array_unref(alternatives_in(text));
     } else {
         g_assert_true(same(parser, "script"));
         g_autofree char *rooted = script_rooted(text, "=");
@@ -75,6 +111,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size)
         fuzz_delta(data, size);
     else if (same(parser, "device-code"))
         g_ptr_array_unref(device_code_targets(data, size, "kernel"));
+    else if (same(parser, "interface"))
+        fuzz_interface(data, size);
+    else if (strchr(parser, '.'))
+        fuzz_origin(parser, data, size);
     else
         fuzz_text(parser, text);
     return 0;

@@ -86,7 +86,8 @@ def _driver(job, source, archs, output):
 
 def _expanded(ctx, attribute):
     """An attribute's words, as cc_library reads its own."""
-    return [word for text in getattr(ctx.attr, attribute) for word in ctx.tokenize(ctx.expand_make_variables(attribute, text, {}))]
+    located = [ctx.expand_location(text, ctx.attr.data) for text in getattr(ctx.attr, attribute)]
+    return [word for text in located for word in ctx.tokenize(ctx.expand_make_variables(attribute, text, {}))]
 
 def _host_flags(ctx, job, copts):
     same_family = job.cuda or "clang" in job.cc.toolchain.compiler
@@ -132,9 +133,9 @@ def _options(ctx, job):
         return [_in_file(ctx, "@%s").add_all(words, map_each = _response_file_word)]
 
     # nvcc splits its flags at commas and hands them to a shell. What is in a file reaches the host compiler as it is.
-    host, forced = for_nvcc(mode + host)
+    host, own = for_nvcc(mode + host)
     in_file = _in_file(ctx, "-Xcompiler=@%s").add_all(host, map_each = _response_file_word)
-    return [in_file, ctx.actions.args().add_all(standard + forced + _search_flags(job) + copts)]
+    return [in_file, ctx.actions.args().add_all(standard + own + _search_flags(job) + copts)]
 
 def _quoted(text):
     return "'" + text.replace("'", "'\\''") + "'"
@@ -166,12 +167,16 @@ def compile_source(ctx, job, source, archs, stage, output):
     inputs = depset([source] + private_headers(ctx), transitive = headers + [job.compiler.files])
     command = _driver(job, source, archs, output) + stage + [source.path, "-MD", "-MF", depfile.path, "-o", output.path]
     owner = "%s//%s:%s" % (ctx.label.workspace_name and "@" + ctx.label.workspace_name, ctx.label.package, ctx.attr.owner)
+
+    # clang's depfile is of its host pass alone. Every pass adds to this list.
+    lists = [] if job.nvcc else [ctx.actions.declare_file(output.basename + ".headers", sibling = output)]
+    listing = {"CC_PRINT_HEADERS": "1", "CC_PRINT_HEADERS_FILE": lists[0].path} if lists else {}
     ctx.actions.run(
         executable = ctx.file._compile,
         arguments = [owner, source.path, depfile.path, _declarations(ctx, job, inputs)] + command + _options(ctx, job),
         inputs = depset(transitive = [inputs] + _tools(job)),
-        outputs = [output, depfile],
-        env = _ENVIRONMENT,
+        outputs = [output, depfile] + lists,
+        env = dict(_ENVIRONMENT, **listing),
         mnemonic = "GpuCompile",
         progress_message = "Compiling " + source.short_path,
     )

@@ -5,6 +5,7 @@
 set -fu
 rule=$1 source=$2 depfile=$3 declarations=$4
 shift 4
+[ -z "${CC_PRINT_HEADERS_FILE:-}" ] || : >"$CC_PRINT_HEADERS_FILE"
 "$@" || exit
 # shellcheck source=/dev/null
 . "./$declarations"
@@ -45,6 +46,7 @@ check() {
     plain=$word
     case /$word in */./* | */../* | /?*//*) simplify "$word" ;; esac
     is_declared "$plain" && return
+    [ -e "$word" ] || return 0 # nvcc also lists what a #line names
     case $undeclared in *"'$plain'"*) return ;; esac
     undeclared="$undeclared
   '$plain'"
@@ -65,6 +67,10 @@ while read -r line || [ -n "$line" ]; do
         esac
     done
 done <"$depfile"
+
+while read -r line; do
+    check "$line"
+done <"${CC_PRINT_HEADERS_FILE:-/dev/null}"
 
 if [ -z "$past_target" ]; then
     printf '%s\n' "the compiler wrote no dependencies of '$source' to $depfile; take -M options out of copts" >&2

@@ -19,7 +19,9 @@ _BOTH_KNOW_EXACTLY = ["-O", "-O0", "-O1", "-O2", "-O3", "-Os", "-Og", "-Ofast", 
 ]
 
 # clang would apply these to the device code too.
-_HOST_ONLY = ("-fsanitize", "-fprofile", "-ftest-coverage", "-fcoverage", "-ffast-math", "-fstack-protector", "-fcf-protection")
+_HOST_ONLY = ("-fsanitize", "-fprofile", "-ftest-coverage", "-fcoverage", "-ffast-math", "-ffinite-math", "-funsafe-math", "-fstack-protector", "-fcf-protection")
+
+_CHANGE_LAYOUT = ("-fshort-enums", "-fshort-wchar", "-fpack-struct")
 
 def _options(flags):
     """Each flag in a list with its value, if that stands apart."""
@@ -45,9 +47,9 @@ def _passes(flag, same_family):
 def from_the_build(flags, same_family):
     """Those of `flags` that a GPU source can take. `same_family` is false where gcc's flags would go to clang."""
 
-    # -g3 puts the macros in the preprocessor's output, which nvcc compiles again.
+    # -g3 puts the macros in the preprocessor's output, which nvcc compiles again. -Ofast would change device code's results.
     kept = [flag for option in _options(flags) if _passes(option[0], same_family) for flag in option]
-    return ["-g" if flag in ["-g3", "-ggdb3"] else flag for flag in kept]
+    return [{"-g3": "-g", "-ggdb3": "-g", "-Ofast": "-O3"}.get(flag, flag) for flag in kept]
 
 def standard_of(flags):
     """C++17, or C++20 where the last -std of `flags` asks for that or a later one."""
@@ -60,8 +62,26 @@ def for_clang(flags):
         words += ["-Xarch_host"] + option if option[0].startswith(_HOST_ONLY) else option
     return words
 
+def _nvcc_word(text):
+    """nvcc takes one level of backslashes off, splits at commas, and puts the rest in double quotes for a shell."""
+    for special, escaped in [("\\", "\\\\\\\\"), ("$", "\\\\$"), ("`", "\\\\`"), ("\"", "\\\""), (",", "\\,")]:
+        text = text.replace(special, escaped)
+    return text
+
 def for_nvcc(flags):
-    """The host compiler's flags, and nvcc's: a header that the host compiler forced in would be compiled twice."""
-    options = _options(flags)
-    forced = [option for option in options if option[0] == "-include"]
-    return [flag for option in options if option not in forced for flag in option], [flag for option in forced for flag in option]
+    """The host compiler's flags, and nvcc's own.
+
+    The host compiler also gets its flags for the preprocessed source, where it would apply macros and forced headers again.
+    """
+    host, forced, macros = [], [], {}
+    for option in _options(flags):
+        word = "".join(option).removeprefix("-Wp,")
+        if word.startswith(_CHANGE_LAYOUT):
+            fail("%s would lay out types in one way on the host and in another on the GPU, since nvcc does not follow it" % word)
+        elif word.startswith(("-D", "-U")):
+            macros[word[2:].partition("=")[0]] = word
+        elif option[0] == "-include":
+            forced += option
+        elif not word.endswith("signed-char"):  # which nvcc does not follow either
+            host += option
+    return host, [_nvcc_word(word) for word in macros.values()] + forced

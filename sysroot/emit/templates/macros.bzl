@@ -16,6 +16,24 @@ def _some(attributes, names):
 def _without(attributes, names):
     return {name: value for name, value in attributes.items() if name not in names}
 
+def _all_deps(attributes):
+    return (attributes.get("deps") or []) + (attributes.get("implementation_deps") or [])
+
+def _as_one_word(define):
+    """A C++ rule would split a value at its spaces and drop its quotes. Unless it is quoted for that, it means itself."""
+    is_plain = "'" not in define and "\\" not in define and "$(" not in define
+    return "'%s'" % define if is_plain and (" " in define or "\"" in define) else define
+
+def _for_cc_rules(given):
+    """These rules take some forms that C++ rules refuse."""
+    attributes = {name: list(value) if type(value) == "tuple" else value for name, value in given.items()}
+    for name in ["defines", "local_defines"]:
+        if type(attributes.get(name)) == "list":
+            attributes[name] = [_as_one_word(define) for define in attributes[name]]
+    if type(attributes.get("includes")) == "list" and not native.package_name():
+        attributes["includes"] = [path for path in attributes["includes"] if path != "."]
+    return attributes
+
 def _runtime(language):
     if language not in [None, "", "cuda", "hip"]:
         fail("%r is not a language; write \"cuda\" or \"hip\", or leave it out" % (language,), attr = "language")
@@ -24,9 +42,8 @@ def _runtime(language):
 def _for_compiling(name, language, attributes):
     """Declares NAME.headers, and gives the attributes of a rule that compiles with them."""
     common = dict(_some(attributes, _FOR_EVERY_RULE), tags = ["manual"], visibility = ["//visibility:private"])
-    deps = (attributes.get("deps") or []) + [_runtime(language)]
-    cc_library(name = name + ".headers", deps = deps, data = attributes.get("data"), **dict(common, **_some(attributes, _FOR_HEADERS)))
-    common.update(_some(attributes, _FOR_COMPILING), exec_properties = _plain(attributes.get("exec_properties")))
+    cc_library(name = name + ".headers", deps = _all_deps(attributes) + [_runtime(language)], data = attributes.get("data"), **dict(common, **_some(attributes, _FOR_HEADERS)))
+    common.update(_some(attributes, _FOR_COMPILING + ["data"]), exec_properties = _plain(attributes.get("exec_properties")))
     common.update(tags = depset(["manual"] + (attributes.get("tags") or [])).to_list())
     return dict(common, owner = name, headers = name + ".headers", language = language, api = Label(api_package() + ":api"), offer = picked(str(Label("//:this/compilers"))))
 
@@ -38,8 +55,9 @@ def _plain(properties):
 
 def _for_the_host(name, language, attributes):
     """Declares NAME.objects, and gives the attributes of a C++ rule that links them."""
+    attributes = _for_cc_rules(attributes)
     compiling = _for_compiling(name, language, attributes)
-    gpu_objects(name = name + ".objects", deps = attributes.get("deps"), **dict(compiling, **_some(attributes, _FOR_DEVICE_LINKING)))
+    gpu_objects(name = name + ".objects", deps = _all_deps(attributes), **dict(compiling, **_some(attributes, _FOR_DEVICE_LINKING)))
     rest = _without(attributes, ["srcs", "archs", "copts", "host_copts"] + _FOR_DEVICE_LINKING)
     deps = (attributes.get("deps") or []) + [_runtime(language)]
     return dict(rest, srcs = [name + ".objects"], copts = attributes.get("host_copts"), deps = deps)
@@ -79,6 +97,6 @@ def gpu_code(name, format, language = None, visibility = None, **attributes):
       visibility: as for any rule.
       **attributes: those of gpu_library that bear on compiling.
     """
-    compiling = dict(_for_compiling(name, language, attributes), tags = attributes.get("tags"), visibility = visibility)
-    unknown = _without(attributes, _FOR_EVERY_RULE + _FOR_HEADERS + _FOR_COMPILING + ["deps", "tags", "exec_properties"])
+    compiling = dict(_for_compiling(name, language, _for_cc_rules(attributes)), tags = attributes.get("tags"), visibility = visibility)
+    unknown = _without(attributes, _FOR_EVERY_RULE + _FOR_HEADERS + _FOR_COMPILING + ["data", "deps", "tags", "exec_properties"])
     gpu_device_code(name = name, format = format, **dict(compiling, **unknown))

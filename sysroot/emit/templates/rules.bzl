@@ -15,6 +15,7 @@ _COMMON = {
     "headers": attr.label(),
     "language": attr.string(),
     "srcs": attr.label_list(allow_files = True),
+    "data": attr.label_list(allow_files = True),
     "archs": attr.string_list(),
     "copts": attr.string_list(),
     "host_copts": attr.string_list(),

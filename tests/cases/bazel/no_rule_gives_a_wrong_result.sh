@@ -30,9 +30,12 @@ bazel-bin/shared/app | scaled_with_cuda
 gpuroot bundle "$tree" bazel-bin/app -o ../bundle
 LD_DEBUG=libs hidden ../bundle/bin/app 2>&1 | grep 'calling init.*libcudart' | has /bundle/
 
-offline-bazel 7 build //rules:mixed_main --cxxopt=-D_GLIBCXX_USE_CXX11_ABI=0 --copt={-Wall,-Werror,-pedantic,-g3,-fipa-pta} --cxxopt=-std=gnu++23
+offline-bazel 7 build //rules:{mixed,macros}_main --cxxopt=-D_GLIBCXX_USE_CXX11_ABI=0 --copt={-Wall,-Werror,-pedantic,-g3,-fipa-pta} --cxxopt=-std=gnu++23
 # shellcheck disable=SC2016 # it must stay text
 bazel-bin/rules/mixed_main | is 'a, b; $HOME 8 ABI 0'
+bazel-bin/rules/macros_main | is "1 3 1 text rules/mixed.h \"\\"
+exits 1 offline-bazel 7 build --nobuild //:app --copt=-fshort-enums
+says '-fshort-enums would lay out types'
 
 # refused ATTRIBUTES TEXT...
 refused() {

@@ -32,5 +32,8 @@ grep -q amdhsa--gfx906 bazel-bin/rules/program
 loads_only_the_archives_libraries bazel-bin/rules/program
 readelf -h bazel-bin/rules/_gpu_objs/hsaco/rules/empty.cu/empty.gfx906.hsaco | has 'AMD GPU'
 offline-bazel 7 aquery "${amd[@]}" 'mnemonic(CppLink, //rules:program)' | grep 'Command Line' | has amd/gpuroot/bazel/builtin/bin/cc
+echo '// only device code includes this' >'rules/not declared.h'
+exits 1 offline-bazel 7 build "${amd[@]}" //rules:careless --spawn_strategy=local
+says "  'rules/not declared.h'"
 exits 1 offline-bazel 7 build "${amd[@]}" //:nccl_version
 says 'has no nccl' has/nccl

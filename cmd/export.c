@@ -1,6 +1,7 @@
 #include "export/export.h"
 #include "base/staging.h"
 #include "base/text.h"
+#include "export/split_verify.h"
 #include "options.h"
 #include "output.h"
 
@@ -19,6 +20,9 @@ static bool run(struct call *call, struct error *err)
     g_autoptr(Archive) archive = output ? archive_load(argument(call, 0), err) : NULL;
     if (!archive || !staging_check_not_input(output, &archive->identity, err))
         return false;
+    if (split_is_hub(archive))
+        return fail(err, archive->path, "%s is only the hub of a split export", archive->path)
+            || hint(err, "name the whole archive");
     const struct export export = {archive, output, option_text(call, "url"), &call->work, call->result};
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
         if (same(formats[i].name, format) && !formats[i].run(&export, err))

@@ -10,7 +10,7 @@
 #define SPLIT_FORMAT 1
 /* Stands for a part's file name in that URL. */
 #define PART_IN_URL "GPUROOT-PART"
-#define HUB_PATTERN "*-hub-*.tar.zst"
+#define HUB_PATTERN "*-hub-????????.tar.zst"
 
 /* The names of the parts that have files, less the hub, sorted. */
 GPtrArray *split_part_names(const Manifest *whole);

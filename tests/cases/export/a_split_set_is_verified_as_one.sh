@@ -57,6 +57,8 @@ cp "$other" changed
 exits 1 gpuroot verify changed
 says "manifest: changed ${other##*/}"
 
+exits 2 gpuroot export "$hub" --format distdir -o none
+says 'only the hub'
 exits 2 gpuroot export "$REPOSITORY/tests/fixtures/format-1/old.tar.zst" --format split -o none
 says 'build it again'
 test ! -e none

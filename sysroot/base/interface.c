@@ -13,6 +13,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Elf, elf_end)
 /* Every section keeps its number and address, so that symbols keep their values, alignment and aliases. */
 struct copying {
     Elf *from, *to;
+    enum undefined undefined;
     size_t section_names;
     Elf_Data *symbols;
     Elf_Data *versions; /* one for each symbol; may be NULL */
@@ -55,7 +56,7 @@ static void trim_symbols(const struct copying *copying)
     for (size_t i = 0; i < copying->symbols->d_size / sizeof *symbols; i++) {
         if (!is_kept(copying, i))
             continue;
-        if (i > 0 && symbols[i].st_shndx == SHN_UNDEF)
+        if (i > 0 && copying->undefined == UNDEFINED_IS_WEAK && symbols[i].st_shndx == SHN_UNDEF)
             symbols[i].st_info = (unsigned char)ELF64_ST_INFO(STB_WEAK, ELF64_ST_TYPE(symbols[i].st_info));
         if (versions)
             versions[kept] = versions[i];
@@ -129,13 +130,13 @@ static bool copy_library(struct copying *copying)
     return true;
 }
 
-GBytes *interface_of(int fd)
+GBytes *interface_of(int fd, enum undefined undefined)
 {
     elf_version(EV_CURRENT);
     AUTO_CLOSE int image = memfd_create("interface", MFD_CLOEXEC);
     g_autoptr(Elf) from = elf_begin(fd, ELF_C_READ, NULL);
     g_autoptr(Elf) to = elf_begin(image, ELF_C_WRITE, NULL);
-    if (!from || !to || !copy_library(&(struct copying){.from = from, .to = to}))
+    if (!from || !to || !copy_library(&(struct copying){.from = from, .to = to, .undefined = undefined}))
         return NULL;
     int64_t size = elf_update(to, ELF_C_WRITE);
     if (size <= 0)

@@ -6,6 +6,7 @@
 #define INTERFACE_SUFFIX ".ifso"
 
 /* An ELF image with the SONAME, symbols and symbol versions of the 64-bit library `fd`; NULL if it has no table of
- * them. It needs no other library: what the real one leaves undefined is weak here, so that a program still exports
- * what the library may call. */
-GBytes *interface_of(int fd);
+ * them. It names no other library, so where one of those that the real one loads may define what it leaves
+ * undefined, that is weak here. */
+enum undefined { UNDEFINED_STAYS, UNDEFINED_IS_WEAK };
+GBytes *interface_of(int fd, enum undefined undefined);

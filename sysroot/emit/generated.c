@@ -57,6 +57,12 @@ static void add_cmake_toolchain(Plan *plan)
 
 static void add_stub_directories(const Plan *plan, const struct component *component, GPtrArray *directories)
 {
+    g_autoptr(GPtrArray) entries = plan_entries(plan, component);
+    EACH (const struct entry, entry, entries) {
+        g_autofree char *directory = entry->stands_for && !entry->alias ? path_parent(entry->path) : NULL;
+        if (directory)
+            strings_add_once(directories, directory);
+    }
     EACH (const struct library, library, component->recipe->libraries) {
         const struct entry *stub = library->stub ? plan_find_in(plan, component, library->stub) : NULL;
         g_autofree char *directory = stub ? path_parent(stub->path) : NULL;

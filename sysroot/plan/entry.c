@@ -235,12 +235,22 @@ struct entry *plan_add_derived(Plan *plan, const struct entry *like, const char 
     return insert(plan, &model, path);
 }
 
+/* Whose symbols all have versions, or are in every link. */
+static bool loads_only_the_usual(const struct entry *entry)
+{
+    EACH_STRING (name, entry->binary ? strings_vector(entry->binary->needed) : NULL)
+        if (!is_glibc_library(platform_here(), name) && !g_str_has_prefix(name, "libstdc++.")
+            && !g_str_has_prefix(name, "libgcc_s."))
+            return false;
+    return true;
+}
+
 GBytes *entry_interface(const struct entry *entry)
 {
     AUTO_ERROR struct error ignored = {0}; /* hashing will meet it again */
     struct stat status;
     AUTO_CLOSE int fd = file_open(entry->file, &status, &ignored);
-    return fd < 0 ? NULL : interface_of(fd);
+    return fd < 0 ? NULL : interface_of(fd, loads_only_the_usual(entry) ? UNDEFINED_STAYS : UNDEFINED_IS_WEAK);
 }
 
 void plan_add_generated(Plan *plan, const char *path, const char *text, bool executable)

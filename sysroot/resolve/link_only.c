@@ -1,6 +1,7 @@
 /* --link-only: libX.so.1 becomes stubs/libX.so.1.ifso, and its other names become linker scripts that lead there. So a
  * linker finds what it would in the install, while no name that a loader asks for is left anywhere. */
 #include "base/interface.h"
+#include "base/text.h"
 #include "resolve/steps.h"
 
 #define LARGE_BYTES (4 * MIB)
@@ -95,10 +96,13 @@ static bool is_only_for_running(const struct replacing *replacing, const struct 
         && !g_hash_table_contains(replacing->core, entry);
 }
 
+/* libX.a, libX_static.a and libX_static_nocallback.a, beside a libX.so that is replaced. */
 static bool is_a_static_twin(const struct replacing *replacing, const struct entry *entry)
 {
-    return g_hash_table_contains(replacing->libraries, entry->library) && g_str_has_suffix(entry->path, ".a")
-        && entry_size(entry) >= LARGE_BYTES;
+    g_autofree char *stem =
+        entry_size(entry) >= LARGE_BYTES ? text_find(entry->path, "\\A(.*?)(?:_static\\w*)?\\.a\\z") : NULL;
+    g_autofree char *shared = stem ? g_strconcat(stem, ".so", NULL) : NULL;
+    return shared && is_replaced(replacing, plan_find(replacing->plan, shared));
 }
 
 bool link_only_replace(Plan *plan, struct error *err)

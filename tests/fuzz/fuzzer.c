@@ -79,7 +79,7 @@ static void fuzz_interface(const uint8_t *data, size_t size)
 {
     g_autofree char *path = as_file("library", data, size);
     AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC);
-    g_bytes_unref(interface_of(fd));
+    g_bytes_unref(interface_of(fd, UNDEFINED_IS_WEAK));
 }
 
 static void fuzz_text(const char *parser, const char *text)

@@ -15,5 +15,5 @@ file p/share/a:b
 file p/share/quo"te
 dir p/empty
 END
-pack -q --add p=p -o a.tar.zst --json | jq -r .id | is 5d0dc9752b5ea0f95dfa58b69999e0917cbc6c50f05e21974d452250065ef6c4
-zstd -qdc a.tar.zst | sha256sum | is '56a08404558cd606a9737650af3f41e3c4ae5a11330ef75279ff0c89d867b722  -'
+pack -q --add p=p -o a.tar.zst --json | jq -r .id | is 75752c93ac18ff4fee3ef172c27fd5c923961559444b27bb91b798086bb30086
+zstd -qdc a.tar.zst | sha256sum | is 'afc633d2c2be9251c01879eac6ea8807f28a87707618380010d7908ddab372d0  -'

@@ -18,6 +18,7 @@ echo 'V1 { global: value; counter; counter_too; own; local: *; }; V2 { global: v
 gcc -shared -fPIC big.c -Wl,-soname,libbig.so.1,--version-script=big.map -o p/lib/libbig.so.1.2
 library p/lib/libplain.so libplain.so
 head -c 5M /dev/zero >p/lib/libbig.a
+head -c 5M /dev/zero >p/lib/libunrelated.a
 lay_out <<'END'
 link p/lib/libbig.so.1 -> libbig.so.1.2
 link p/lib/libbig.so -> libbig.so.1
@@ -28,7 +29,7 @@ library r/lib/libsmall.so.1 libsmall.so.1
 END
 ok pack --add p=p --add q=q --add r=r --link-only --dir tree
 says 'leaves out the static forms' libbig.a
-listing tree p/lib/ | is 'libbig.so libbig.so.1.2 stubs/libbig.so.1.ifso stubs/libplain.so stubs/libplain.so.ifso'
+listing tree p/lib/ | is 'libbig.so libbig.so.1.2 libunrelated.a stubs/libbig.so.1.ifso stubs/libplain.so stubs/libplain.so.ifso'
 listing tree q/lib/ | is 'libuser.so stubs/libuser.so.1.ifso'
 listing tree r/lib/ | has libsmall.so.1
 stat -c %s tree/p/lib/stubs/libbig.so.1.ifso | at_most 9999
@@ -47,6 +48,10 @@ for linker in bfd gold lld; do
     imports linked | is "$(imports real)"
     LD_LIBRARY_PATH=tree/p/lib:tree/p/lib/stubs:p/lib ./linked | is '42 41 0'
 done
+
+sed /^int.from_program/d main.c >incomplete.c
+exits 1 gcc incomplete.c -Ltree/p/lib -lbig
+says 'undefined reference' from_program
 
 mkdir misused
 cp tree/p/lib/stubs/libbig.so.1.ifso misused/libbig.so.1

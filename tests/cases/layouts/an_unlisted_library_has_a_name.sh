@@ -13,7 +13,7 @@ pack -q --cuda c --only cutensor -o only.tar.zst --dir t
 listing only.tar.zst cuda/ | has libcuTensor.so.2 libcuTensor_static.a share/cutensor/plans libcudart.so
 listing only.tar.zst cuda/ | lacks 'nvcc|libhost'
 sed -n '/name = "cutensor",/,/^)/p' t/BUILD.bazel >target
-has :link/cuda/lib/libcuTensor.so.2 :cudart <target
+has '"cuda/lib/libcuTensor.so.2"' :files/cudart <target
 lacks _static <target
 
 pack -q --cuda c --without cutensor,cuda_host_lib -o without.tar.zst

@@ -30,4 +30,4 @@ while read -r command; do
     done <options
 done <commands
 offers ver | is verify
-offers export --format s | is spdx
+offers export --format s | is 'split spdx'

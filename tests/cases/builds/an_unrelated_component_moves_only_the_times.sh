@@ -12,8 +12,8 @@ END
 gpuroot build -q --no-smoke --cuda c --dir without
 for nccl in old new; do
     gpuroot build -q --no-smoke --cuda c --nccl $nccl --dir $nccl.tree
-    for directory in bin libexec bazel; do
-        diff -r without/gpuroot/$directory $nccl.tree/gpuroot/$directory
+    for directory in bin libexec bazel; do # tree.bzl is no action's input
+        diff -r -x tree.bzl without/gpuroot/$directory $nccl.tree/gpuroot/$directory
     done
 done
 stat -c %Y {without,old.tree,new.tree}/gpuroot/bin/nvcc | sort -u | wc -l | is 3

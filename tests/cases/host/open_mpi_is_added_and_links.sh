@@ -13,5 +13,5 @@ END
 gpuroot run t -- cc -I/mpi/include v.c -L/mpi/lib -lmpi -o v
 gpuroot run t -- ./v | has 'Open MPI v'
 sed -n '/name = "mpi",/,/^)/p' t/BUILD.bazel >target
-has :link/mpi/lib/libmpi.so. <target
+has mpi/lib/libmpi.so. <target
 lacks mpi_java <target

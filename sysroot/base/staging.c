@@ -1,5 +1,6 @@
 #include "base/staging.h"
 
+#include "base/digest.h"
 #include "base/files.h"
 #include "base/lock.h"
 #include "base/path.h"
@@ -7,6 +8,21 @@
 #include <stdio.h>
 
 #define PREFIX ".gpuroot-partial-"
+
+#define ABANDONED_AFTER_SECONDS 86400
+
+char *staging_machine(void)
+{
+    struct digest name = digest_of_text(g_get_host_name());
+    return g_strndup(digest_hex(&name).text, 8);
+}
+
+/* `ending` is six characters, or a pattern for them. */
+static char *own_name(const char *ending)
+{
+    g_autofree char *machine = staging_machine();
+    return g_strconcat(PREFIX, machine, "-", ending, NULL);
+}
 
 /* The directory's lock, or -1. Maker and sweeper both create the lock file, so there is no unguarded moment. */
 static int lock_directory(const char *directory)
@@ -30,12 +46,13 @@ static void remove_locked(const char *directory, int lock)
     (void)rmdir(directory); /* NFS keeps a name for the lock file until it is closed */
 }
 
-void staging_sweep(const char *parent)
+static void sweep(const char *parent, const char *pattern, int64_t changed_before)
 {
-    g_autoptr(GPtrArray) leftovers = path_glob(parent, PREFIX "??????");
+    g_autoptr(GPtrArray) leftovers = path_glob(parent, pattern);
     EACH (const char, directory, leftovers) {
         struct stat status;
-        if (lstat(directory, &status) != 0 || !S_ISDIR(status.st_mode) || status.st_uid != geteuid())
+        if (lstat(directory, &status) != 0 || !S_ISDIR(status.st_mode) || status.st_uid != geteuid()
+            || status.st_mtim.tv_sec >= changed_before)
             continue;
         int lock = lock_directory(directory);
         if (lock >= 0)
@@ -43,15 +60,40 @@ void staging_sweep(const char *parent)
     }
 }
 
+void staging_sweep(const char *parent)
+{
+    g_autofree char *pattern = own_name("??????");
+    sweep(parent, pattern, INT64_MAX);
+}
+
+void staging_sweep_abandoned(const char *parent)
+{
+    staging_sweep(parent);
+    sweep(parent, PREFIX "{,*-}??????", g_get_real_time() / G_USEC_PER_SEC - ABANDONED_AFTER_SECONDS);
+}
+
+bool staging_discard(const char *path)
+{
+    g_autofree char *parent = path_parent(path);
+    g_autofree char *ending = g_strdup_printf("%06x", g_random_int() & 0xffffffU);
+    g_autofree char *name = own_name(ending);
+    g_autofree char *aside = path_join(parent, name);
+    if (rename(path, aside) == 0)
+        return remove_tree(aside);
+    bool has_no_room = errno == ENOSPC || errno == EDQUOT;
+    return errno == ENOENT || (has_no_room && remove_tree(path));
+}
+
 bool staging_begin(struct staging *staging, const char *parent, struct error *err)
 {
     g_autofree char *absolute = path_absolute(parent);
     g_autofree char *existing = path_existing(absolute);
+    g_autofree char *template = own_name("XXXXXX");
     staging_sweep(absolute);
 
     /* Another process may sweep the new directory, or remove an empty parent, before it is locked. */
     for (uint32_t tries = 0;; tries++) {
-        g_autofree char *directory = path_join(absolute, PREFIX "XXXXXX");
+        g_autofree char *directory = path_join(absolute, template);
         bool made = g_mkdir_with_parents(absolute, 0777) == 0 && g_mkdtemp(directory);
         int lock = made ? lock_directory(directory) : -1;
         if (lock >= 0) {

@@ -1,7 +1,8 @@
 /* Outputs that appear whole or not at all.
  *
  * Work is done in a hidden directory beside the final name and renamed into place. The directory is locked while
- * its maker lives, so a later run can tell what a killed process left, and removes it. */
+ * its maker lives, so a later run can tell what a killed process left, and removes it. Some file systems' locks are
+ * not seen by other machines, so its name says whose it is, and only that machine judges by the lock. */
 #pragma once
 
 #include "base/files.h"
@@ -26,8 +27,14 @@ bool staging_commit(struct staging *staging, const char *final, struct error *er
 void staging_clear(struct staging *staging);
 #define AUTO_STAGING __attribute__((cleanup(staging_clear)))
 
-/* Removes what killed processes left in `parent`. */
+/* Eight hex digits that stand for this machine. */
+char *staging_machine(void);
+/* Removes what this machine's killed processes left in `parent`. */
 void staging_sweep(const char *parent);
+/* Also what any machine began more than a day ago: for a directory in which no work takes that long. */
+void staging_sweep_abandoned(const char *parent);
+/* Removes a directory, which leaves its name in one step where the disk has room for even that. */
+bool staging_discard(const char *path);
 /* Replaces the file `final` with these bytes. */
 bool staging_write(const char *final, const void *data, size_t size, struct error *err);
 /* Fails unless `path` is absent or an empty directory, and so may become a tree. */

@@ -5,8 +5,6 @@
 #include "store/share.h"
 #include "store/store.h"
 
-#include <stdio.h>
-
 static void stored_free(void *data)
 {
     g_clear_pointer(&((struct stored *)data)->manifest, manifest_free);
@@ -45,12 +43,12 @@ static bool remove_unless_used(struct stored *tree, struct error *err)
 {
     g_autofree char *root = store_tree_path(&tree->id);
     AUTO_CLOSE int lock = store_open_lock(&tree->id, err);
-    AUTO_STAGING struct staging staging = {0};
-    if (lock < 0 || !staging_begin_for(&staging, root, err))
+    if (lock < 0)
         return false;
+    if (!store_can_change(lock))
+        return fail(err, root, "cannot remove %s: the store is not yours to write", root);
     tree->in_use = !lock_byte(lock, BYTE_IN_USE, LOCK_EXCLUSIVE, false);
-    /* It leaves its name in one step, and the disk with the staging directory. */
-    tree->removed = !tree->in_use && (rename(root, staging.path) == 0 || errno == ENOENT);
+    tree->removed = !tree->in_use && staging_discard(root);
     return tree->in_use || tree->removed || fail_errno(err, root, "cannot remove %s", root);
 }
 
@@ -81,7 +79,7 @@ bool store_collect(GPtrArray *trees, uint64_t max_age, uint64_t max_size, struct
     }
     EACH_STRING (name, LIST("trees", "scratch")) {
         g_autofree char *directory = store_path(name);
-        staging_sweep(directory);
+        staging_sweep_abandoned(directory);
     }
     g_autofree char *objects = store_path("objects");
     share_forget_unused(objects);

@@ -41,6 +41,11 @@ int store_open_lock(const struct digest *id, struct error *err)
     return fd;
 }
 
+bool store_can_change(int lock)
+{
+    return (fcntl(lock, F_GETFL) & O_ACCMODE) == O_RDWR;
+}
+
 bool store_find(const char *prefix, struct digest *id, struct error *err)
 {
     g_autofree char *trees = store_path("trees");

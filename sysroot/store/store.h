@@ -16,6 +16,8 @@ char *store_path(const char *relative);
 char *store_tree_path(const struct digest *id);
 /* The descriptor of a tree's lock file, or -1. */
 int store_open_lock(const struct digest *id, struct error *err);
+/* Whether that descriptor is one of a user who may write in the store. */
+bool store_can_change(int lock);
 /* The ID of the one tree that starts with `prefix`. */
 bool store_find(const char *prefix, struct digest *id, struct error *err);
 

@@ -4,6 +4,7 @@
 #include "output.h"
 #include "smoke/smoke.h"
 #include "store/sysroot.h"
+#include "store/uses.h"
 
 static void set_result(const struct call *call, const GPtrArray *settings)
 {
@@ -83,6 +84,19 @@ static bool print_workspace(const struct call *call, const Sysroot *sysroot, str
     return true;
 }
 
+/* Lines that are kept in a file outlast any sign of use that gc could see. */
+static void pin_for_a_file(const Sysroot *sysroot)
+{
+    struct hex id = digest_hex(&sysroot->manifest->id);
+    AUTO_ERROR struct error why = {0};
+    if (sysroot->lock < 0)
+        return;
+    if (pin_set(&sysroot->manifest->id, true, &why))
+        note("pinned the tree, so that `store gc` keeps it; `gpuroot store unpin %.12s` lets it go", id.text);
+    else
+        warn("`store gc` may remove the tree; ask the store's owner to run `gpuroot store pin %.12s`", id.text);
+}
+
 static bool run(struct call *call, struct error *err)
 {
     bool for_xla = same(option_text(call, "format"), "xla");
@@ -91,10 +105,12 @@ static bool run(struct call *call, struct error *err)
     g_autoptr(Sysroot) sysroot = sysroot_use(argument(call, 0), CHECK_TIMES, &call->work, err);
     if (!sysroot)
         return false;
-    if (for_xla)
-        return print_for_xla(call, sysroot, err);
-    if (same(option_text(call, "format"), "xla-workspace"))
-        return print_workspace(call, sysroot, err);
+    if (for_xla || same(option_text(call, "format"), "xla-workspace")) {
+        bool printed = for_xla ? print_for_xla(call, sysroot, err) : print_workspace(call, sysroot, err);
+        if (printed)
+            pin_for_a_file(sysroot);
+        return printed;
+    }
     g_autoptr(Warnings) warnings = warnings_new();
     g_autoptr(GPtrArray) settings = environment_on_this_machine(sysroot->manifest, sysroot->root, warnings, err);
     if (!settings)

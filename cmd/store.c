@@ -3,6 +3,7 @@
 #include "options.h"
 #include "output.h"
 #include "store/collect.h"
+#include "store/uses.h"
 
 #define DAY ((uint64_t)86400)
 
@@ -37,6 +38,15 @@ static bool collect(const struct call *call, GPtrArray *trees, struct error *err
         && read_amount(call, "max-size", sizes, "500M or 20G", &size, err) && store_collect(trees, age, size, err);
 }
 
+static const char *state_of(const struct stored *tree, const char *date)
+{
+    if (tree->removed)
+        return "removed";
+    if (tree->in_use)
+        return "in use";
+    return tree->pinned ? "pinned" : date;
+}
+
 static json_t *show_tree(const struct stored *tree)
 {
     g_autofree char *title = tree->manifest ? manifest_title(tree->manifest) : g_strdup("(damaged)");
@@ -44,21 +54,42 @@ static json_t *show_tree(const struct stored *tree)
     g_autoptr(GDateTime) used = g_date_time_new_from_unix_local(tree->used);
     g_autofree char *date = g_date_time_format(used, "%F");
     uint64_t size = tree->manifest ? manifest_stored_size(tree->manifest, NULL) : 0;
-    const char *state = tree->removed ? "removed" : (tree->in_use ? "in use" : date);
+    const char *state = state_of(tree, date);
     say("%.12s %8s  %-10s  %s", digest_hex(&tree->id).text, format_size(size).text, state, title);
-    return json_pack("{s:s, s:o, s:o, s:I, s:I, s:b}", "id", digest_hex(&tree->id).text, "path", json_text(root),
+    return json_pack("{s:s, s:o, s:o, s:I, s:I, s:b, s:b}", "id", digest_hex(&tree->id).text, "path", json_text(root),
                      "title", json_text(title), "size", (json_int_t)size, "last_used", (json_int_t)tree->used, "in_use",
-                     tree->in_use);
+                     tree->in_use, "pinned", tree->pinned);
+}
+
+static bool pin(struct call *call, bool pinned, struct error *err)
+{
+    struct digest id;
+    if (!store_find(argument(call, 1), &id, err))
+        return false;
+    AUTO_CLOSE int lock = -1;
+    g_autoptr(Manifest) held = pinned ? store_acquire_by_id(&id, CHECK_TIMES, &call->work, &lock, err) : NULL;
+    if ((pinned && !held) || !pin_set(&id, pinned, err))
+        return false;
+    json_object_update_new(call->result, json_pack("{s:s, s:b}", "id", digest_hex(&id).text, "pinned", pinned));
+    say("%s %s", pinned ? "pinned" : "unpinned", digest_hex(&id).text);
+    return true;
 }
 
 static bool run(struct call *call, struct error *err)
 {
-    bool collecting = same(argument(call, 0), "gc");
-    if (!collecting
-        && (!same(argument(call, 0), "list") || option_flag(call, "older-than") || option_flag(call, "max-size")))
-        return fail(err, NULL, "write `gpuroot store list`, or `gpuroot store gc` with its options");
-    g_autoptr(GPtrArray) trees = store_list();
-    if (collecting && !collect(call, trees, err))
+    const char *verb = argument(call, 0);
+    bool collecting = same(verb, "gc");
+    bool pinning = same(verb, "pin") || same(verb, "unpin");
+    bool has_limits = option_flag(call, "older-than") || option_flag(call, "max-size");
+    bool is_known = collecting || pinning || same(verb, "list");
+    if (!is_known || (has_limits && !collecting) || pinning != (argument(call, 1) != NULL))
+        return fail(
+            err, NULL,
+            "write `gpuroot store list`, `gpuroot store pin ID` or `unpin ID`, or `gpuroot store gc` with its options");
+    if (pinning)
+        return pin(call, same(verb, "pin"), err);
+    g_autoptr(GPtrArray) trees = store_list(err);
+    if (!trees || (collecting && !collect(call, trees, err)))
         return false;
     g_autofree char *root = store_path("");
     json_object_update_new(call->result, json_pack("{s:o, s:[], s:[]}", "store", json_text(root), "trees", "removed"));
@@ -71,14 +102,14 @@ static bool run(struct call *call, struct error *err)
 
 const struct subcommand command_store = {
     .name = "store",
-    .arguments = "list|gc [OPTION]...",
-    .summary = "list or trim the store of unpacked trees",
+    .arguments = "list|gc|pin ID|unpin ID [OPTION]...",
+    .summary = "list, trim or pin the store of unpacked trees",
     .description =
         "The store is $GPUROOT_STORE, or else gpuroot in your cache directory. With no option, gc removes the "
-        "trees unused for 30 days. It never removes one that run, smoke or unpack is using.",
+        "trees unused for 30 days. It never removes one that is pinned, or that run, exec, smoke or unpack is using.",
     .options = "older-than max-size",
     .examples = "gpuroot store list\ngpuroot store gc --max-size 20G",
     .least = 1,
-    .most = 1,
+    .most = 2,
     .run = run,
 };

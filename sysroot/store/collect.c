@@ -4,6 +4,9 @@
 #include "base/staging.h"
 #include "store/share.h"
 #include "store/store.h"
+#include "store/uses.h"
+
+#define DAY 86400
 
 static void stored_free(void *data)
 {
@@ -17,8 +20,10 @@ static int latest_first(const void *a, const void *b)
     return (first < second) - (first > second);
 }
 
-GPtrArray *store_list(void)
+GPtrArray *store_list(struct error *err)
 {
+    if (!store_check_readable(err))
+        return NULL;
     GPtrArray *trees = g_ptr_array_new_with_free_func(stored_free);
     g_autofree char *directory = store_path("trees");
     g_autoptr(GPtrArray) roots = path_glob(directory, "*");
@@ -32,6 +37,10 @@ GPtrArray *store_list(void)
         struct stat status;
         struct flock range = {.l_type = F_WRLCK, .l_start = BYTE_IN_USE, .l_len = 1};
         tree.used = lock >= 0 && fstat(lock, &status) == 0 ? status.st_mtim.tv_sec : 0;
+        struct uses uses = uses_of(&tree.id);
+        tree.used = MAX(tree.used, uses.by_others);
+        tree.used_elsewhere = uses.on_other_machines;
+        tree.pinned = pin_is_set(&tree.id);
         tree.in_use = lock >= 0 && fcntl(lock, F_OFD_GETLK, &range) == 0 && range.l_type != F_UNLCK;
         g_ptr_array_add(trees, g_memdup2(&tree, sizeof tree));
     }
@@ -48,8 +57,14 @@ static bool remove_unless_used(struct stored *tree, struct error *err)
     if (!store_can_change(lock))
         return fail(err, root, "cannot remove %s: the store is not yours to write", root);
     tree->in_use = !lock_byte(lock, BYTE_IN_USE, LOCK_EXCLUSIVE, false);
-    tree->removed = !tree->in_use && staging_discard(root);
-    return tree->in_use || tree->removed || fail_errno(err, root, "cannot remove %s", root);
+    tree->pinned = pin_is_set(&tree->id); /* whoever pins holds the lock meanwhile */
+    if (tree->in_use || tree->pinned)
+        return true;
+    if (!staging_discard(root))
+        return fail_errno(err, root, "cannot remove %s", root);
+    tree->removed = true;
+    uses_forget(&tree->id);
+    return true;
 }
 
 /* The bytes that the tree has and the kept ones have not. */
@@ -72,7 +87,8 @@ bool store_collect(GPtrArray *trees, uint64_t max_age, uint64_t max_size, struct
         const Manifest *manifest = tree->manifest;
         size += manifest ? added_size(manifest, kept) : 0;
         bool old = (uint64_t)MAX(now - tree->used, 0) >= max_age;
-        if ((old || size > max_size) && !remove_unless_used(tree, err))
+        bool too_much = size > max_size && now - tree->used_elsewhere > DAY;
+        if ((old || too_much) && !remove_unless_used(tree, err))
             return false;
         for (size_t i = 0; manifest && !tree->removed && i < manifest->count; i++)
             g_hash_table_add(kept, &manifest->files[i]);

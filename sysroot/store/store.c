@@ -5,6 +5,7 @@
 #include "base/lock.h"
 #include "base/staging.h"
 #include "store/share.h"
+#include "store/uses.h"
 
 #include <stdio.h>
 
@@ -46,8 +47,19 @@ bool store_can_change(int lock)
     return (fcntl(lock, F_GETFL) & O_ACCMODE) == O_RDWR;
 }
 
+bool store_check_readable(struct error *err)
+{
+    g_autofree char *trees = store_path("trees");
+    if (access(trees, R_OK | X_OK) == 0 || errno == ENOENT)
+        return true;
+    return fail_errno(err, trees, "cannot read the store's %s", trees)
+        || hint(err, "its owner can open it with chmod -R go+rX, and keep it open with umask 022");
+}
+
 bool store_find(const char *prefix, struct digest *id, struct error *err)
 {
+    if (!store_check_readable(err))
+        return false;
     g_autofree char *trees = store_path("trees");
     g_autofree char *lower = g_ascii_strdown(prefix, -1);
     g_autofree char *pattern = g_strconcat(g_strstrip(lower), "*", NULL);
@@ -168,6 +180,7 @@ static bool hold(const struct digest *id, const Archive *archive, Manifest **man
     if (*lock < 0 || !lock_tree(*lock, BYTE_IN_USE, LOCK_SHARED, root, err))
         return false;
     (void)futimens(*lock, NULL);
+    uses_record(id);
 
     AUTO_ERROR struct error why = {0};
     if (check_tree(root, id, manifest, scrutiny, work, &why))

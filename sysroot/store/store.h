@@ -3,6 +3,7 @@
  *     trees/ID/     read-only files
  *     objects/      a hardlink of each, by content, through which trees share equal files
  *     locks/ID      byte 0 is held to unpack or remove the tree, byte 1 while it is in use; its time is the last use
+ *     uses/, pins/  see uses.h
  *     cache/        hashes and frames of earlier builds */
 #pragma once
 
@@ -18,6 +19,8 @@ char *store_tree_path(const struct digest *id);
 int store_open_lock(const struct digest *id, struct error *err);
 /* Whether that descriptor is one of a user who may write in the store. */
 bool store_can_change(int lock);
+/* A store that does not exist yet can be read. */
+bool store_check_readable(struct error *err);
 /* The ID of the one tree that starts with `prefix`. */
 bool store_find(const char *prefix, struct digest *id, struct error *err);
 

@@ -47,10 +47,26 @@ static bool add_directory(const struct packing *packing, const char *directory, 
     return true;
 }
 
+/* From 2.38, glibc for Arm declares vector functions with types that nvcc does not know when it compiles across. */
+static void hide_vector_types_from_nvcc(Plan *plan, const char *directory)
+{
+    g_autofree char *path = path_join(directory, "bits/math-vector.h");
+    struct entry *entry = plan_find(plan, path);
+    g_autofree char *before = entry_peek(plan, entry);
+    if (!before || !strstr(before, "__Float32x4_t"))
+        return;
+    g_autoptr(GString) text = g_string_new(before);
+    g_string_replace(text, "\n#if __GNUC_PREREQ(", "\n#if defined __NVCC__\n#elif __GNUC_PREREQ(", 0);
+    entry_derive(plan, entry, text->str, "its vector types hidden from nvcc");
+}
+
 bool packing_add_headers(const struct packing *packing, struct error *err)
 {
     EACH (const char, directory, packing->compiler->include_directories)
         if (!add_directory(packing, directory, err))
             return false;
+    if (plan_is_cross(packing->plan))
+        EACH (const char, directory, packing->host->include_directories)
+            hide_vector_types_from_nvcc(packing->plan, directory);
     return true;
 }

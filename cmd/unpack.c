@@ -12,7 +12,7 @@ static bool run(struct call *call, struct error *err)
     const struct digest *id = &archive->manifest->id;
     AUTO_CLOSE int lock = -1;
     if (!(output ? archive_unpack_to(archive, output, &call->work, err)
-                 : store_acquire(archive, CHECK_TIMES, &call->work, &lock, err)))
+                 : store_acquire(archive, CHECK_ALL, &call->work, &lock, err)))
         return false;
     g_autofree char *root = output ? path_absolute(output) : store_tree_path(id);
     result_set(call, "id", json_string(digest_hex(id).text));

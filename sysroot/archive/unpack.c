@@ -23,6 +23,11 @@ struct piece {
     guint number;
 };
 
+/* A second name that the file system would not link. It is made last, since large files are. */
+struct copy {
+    const struct file *from, *to;
+};
+
 struct unpacking {
     const Archive *archive;
     const char *root; /* NULL when only verifying */
@@ -33,7 +38,7 @@ struct unpacking {
     struct file manifest_file;
     GHashTable *seen; /* paths */
     GPtrArray *large;
-    GArray *pieces;
+    GArray *pieces, *copies;
     struct decoder *decoders;
     GMutex mutex;
     GCond turn;
@@ -111,8 +116,13 @@ static bool take_hardlink(const struct unpacking *unpacking, const struct member
         return true;
     g_autofree char *from = path_join(unpacking->root, target->path);
     g_autofree char *to = path_join(unpacking->root, file->path);
-    return link(from, to) == 0 || fail_errno(err, to, "cannot make the hardlink %s", to)
-        || (errno == EPERM && hint(err, "unpack on a file system that has hardlinks"));
+    if (link(from, to) == 0)
+        return true;
+    if (errno != EPERM && errno != EXDEV && errno != EMLINK && errno != EOPNOTSUPP && errno != ENOSYS)
+        return fail_errno(err, to, "cannot make the hardlink %s", to);
+    const struct copy copy = {target, file};
+    g_array_append_val(unpacking->copies, copy);
+    return true;
 }
 
 static bool take_member(struct unpacking *unpacking, Stream *stream, const struct member *member, struct error *err)
@@ -248,17 +258,32 @@ static bool take_large_files(struct unpacking *unpacking, struct error *err)
     return done;
 }
 
+static bool copy_task(void *data, size_t index, uint32_t worker G_GNUC_UNUSED, struct error *err)
+{
+    const struct unpacking *unpacking = data;
+    const struct copy *copy = &g_array_index(unpacking->copies, struct copy, index);
+    g_autofree char *from = path_join(unpacking->root, copy->from->path);
+    g_autofree char *to = path_join(unpacking->root, copy->to->path);
+    if (!file_copy(from, to, 0600, err))
+        return false;
+    AUTO_CLOSE int fd = open(to, O_WRONLY | O_CLOEXEC);
+    return (fd >= 0 || fail_errno(err, to, "cannot write %s", to)) && finish_file(unpacking, copy->to, &fd, to, err);
+}
+
 static bool walk_archive(struct unpacking *unpacking, const char *stage, struct error *err)
 {
     const Manifest *manifest = unpacking->archive->manifest;
     g_autoptr(GHashTable) seen = string_set_new();
     g_autoptr(GPtrArray) large = g_ptr_array_new_with_free_func(large_free);
+    g_autoptr(GArray) copies = g_array_new(FALSE, FALSE, sizeof(struct copy));
+    unpacking->copies = copies;
     unpacking->seen = seen;
     unpacking->large = large;
     unpacking->manifest_file =
         (struct file){.path = MANIFEST_NAME, .size = g_bytes_get_size(manifest->bytes), .digest = manifest->id};
     work_stage(unpacking->work, stage, manifest_stored_size(manifest, NULL) + unpacking->manifest_file.size);
-    bool done = follow_tar(unpacking, err) && take_large_files(unpacking, err);
+    bool done = follow_tar(unpacking, err) && take_large_files(unpacking, err)
+        && work_run(unpacking->work, copies->len, copy_task, unpacking, err);
     return findings_conclude(unpacking->findings, unpacking->archive->path, err) && done;
 }
 

@@ -2,9 +2,12 @@
 
 #include "base/path.h"
 
+#include <dirent.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <sys/sendfile.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DIR, closedir)
 
 struct identity identity_of(const struct stat *status)
 {
@@ -159,13 +162,14 @@ bool directory_create_parent(const char *path, struct error *err)
 
 GPtrArray *directory_list(const char *path, struct error *err)
 {
-    g_autoptr(GDir) directory = g_dir_open(path, 0, NULL);
+    g_autoptr(DIR) directory = opendir(path);
     if (!directory)
         return null_after(fail_errno(err, path, "cannot read the directory %s", path));
     g_autoptr(GPtrArray) names = strings_new();
-    const char *name;
-    while (errno = 0, (name = g_dir_read_name(directory)))
-        strings_add(names, name);
+    const struct dirent *item;
+    while (errno = 0, (item = readdir(directory)))
+        if (!same(item->d_name, ".") && !same(item->d_name, ".."))
+            strings_add(names, item->d_name);
     if (errno)
         return null_after(fail_errno(err, path, "cannot read the directory %s", path));
     strings_sort(names);

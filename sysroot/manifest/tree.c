@@ -1,5 +1,7 @@
 #include "manifest/tree.h"
 
+#include "base/staging.h"
+
 struct inspection {
     const char *root;
     const Manifest *manifest;
@@ -15,13 +17,14 @@ struct inspection {
 static void inspect_file(struct inspection *inspection, const struct file *file, const struct stat *status)
 {
     inspection->seen[file - inspection->manifest->files] = true;
+    bool checks_times = inspection->scrutiny == CHECK_TIMES || inspection->scrutiny == CHECK_ALL;
     bool touched = status->st_mtim.tv_sec != file_time(file) || status->st_mtim.tv_nsec != 0;
     if (!S_ISREG(status->st_mode) || (uint64_t)status->st_size != file->size || (status->st_mode & (S_ISUID | S_ISGID))
-        || !!(status->st_mode & S_IXUSR) != file->executable || (inspection->scrutiny == CHECK_TIMES && touched)) {
+        || !!(status->st_mode & S_IXUSR) != file->executable || (checks_times && touched)) {
         findings_add(inspection->findings, "changed", file->path);
         return;
     }
-    if (inspection->scrutiny != CHECK_BYTES)
+    if (inspection->scrutiny < CHECK_BYTES)
         return;
     struct identity identity = identity_of(status);
     GPtrArray *names = g_hash_table_lookup(inspection->inodes, &identity);
@@ -105,11 +108,14 @@ bool tree_create_directories(const char *root, const Manifest *manifest, struct 
 {
     g_autoptr(GPtrArray) directories = string_set_sorted(manifest->directories);
     g_ptr_array_insert(directories, 0, g_strdup(""));
+    g_autofree char *parent = g_path_get_dirname(root);
+    struct stat above;
+    bool is_a_groups = stat(parent, &above) == 0 && (above.st_mode & S_ISGID) && (staging_file_mode() & S_IWGRP);
     EACH (const char, directory, directories) {
         g_autofree char *path = path_join(root, directory);
         if (mkdir(path, 0755) != 0)
             return fail_errno(err, path, "cannot create the directory %s", path);
-        (void)chmod(path, 0755); /* past the umask, where the file system has modes */
+        (void)chmod(path, is_a_groups ? S_ISGID | 0775 : 0755); /* past the umask, where the file system has modes */
     }
     return true;
 }

@@ -11,10 +11,12 @@ enum scrutiny {
     CHECK_SIZES, /* names, kinds, modes and sizes */
     CHECK_TIMES, /* and that nothing was written since unpacking */
     CHECK_BYTES, /* or every byte */
+    CHECK_ALL,   /* or both */
 };
 
 /* `findings` may be NULL. */
 bool tree_check(const char *root, const Manifest *manifest, enum scrutiny scrutiny, struct work *work,
                 struct findings *findings, struct error *err);
-/* Makes `root` and every directory of the manifest in it. */
+/* Makes `root` and every directory of the manifest in it. In a group's directory (setgid, with umask 002), they are the
+ * group's to change. */
 bool tree_create_directories(const char *root, const Manifest *manifest, struct error *err);

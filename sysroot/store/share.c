@@ -11,15 +11,21 @@ struct sharing {
     GPtrArray *contents; /* each a list of the files that have it */
 };
 
-/* The object may have been written to since its tree was checked, and must not spoil a new one. */
-static bool is_sound(const char *object, const struct file *file)
+bool share_is_sound(const char *path, const struct file *file)
 {
     AUTO_ERROR struct error ignored = {0};
     struct stat status;
     struct digest actual;
-    return lstat(object, &status) == 0 && status.st_mode == (S_IFREG | (file->executable ? 0555U : 0444U))
-        && status.st_uid == geteuid() && status.st_mtim.tv_sec == file_time(file) && status.st_mtim.tv_nsec == 0
-        && digest_file(object, &actual, &ignored) && digest_equal(&actual, &file->digest);
+    return lstat(path, &status) == 0 && status.st_mode == (S_IFREG | (file->executable ? 0555U : 0444U))
+        && status.st_mtim.tv_sec == file_time(file) && status.st_mtim.tv_nsec == 0
+        && digest_file(path, &actual, &ignored) && digest_equal(&actual, &file->digest);
+}
+
+/* The object may have been written to since its tree was checked, and must not spoil a new one. */
+static bool is_sound(const char *object, const struct file *file)
+{
+    struct stat status;
+    return lstat(object, &status) == 0 && status.st_uid == geteuid() && share_is_sound(object, file);
 }
 
 static char *object_path(const char *objects, const struct file *file)

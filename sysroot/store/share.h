@@ -9,3 +9,5 @@
 bool share_files(const char *objects, const char *root, const Manifest *manifest, struct work *work, struct error *err);
 /* Forgets the contents that no tree has any longer. */
 void share_forget_unused(const char *objects);
+/* Whether `path` is `file` as the store unpacks it: its mode, its time and every byte. */
+bool share_is_sound(const char *path, const struct file *file);

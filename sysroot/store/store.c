@@ -4,10 +4,9 @@
 #include "base/cache.h"
 #include "base/lock.h"
 #include "base/staging.h"
+#include "store/mend.h"
 #include "store/share.h"
 #include "store/uses.h"
-
-#include <stdio.h>
 
 char *store_path(const char *relative)
 {
@@ -144,6 +143,15 @@ static bool check_archive_once(const Archive *archive, struct work *work, struct
     return true;
 }
 
+/* Where locks are each machine's own, two may unpack at once. A tree only ever appears whole. */
+static bool committed_elsewhere(const char *root, struct error *err)
+{
+    if (!is_directory(root))
+        return false;
+    error_clear(err);
+    return true;
+}
+
 static bool unpack_into_store(const Archive *archive, const char *root, struct work *work, struct error *err)
 {
     AUTO_STAGING struct staging staging = {0};
@@ -151,11 +159,12 @@ static bool unpack_into_store(const Archive *archive, const char *root, struct w
     if (!staging_begin_for(&staging, root, err) || !archive_unpack(archive, staging.path, true, work, err)
         || !share_files(objects, staging.path, archive->manifest, work, err))
         return false;
-    g_autofree char *aside = path_join(staging.directory, "replaced");
-    if (rename(root, aside) != 0 && errno != ENOENT)
-        return fail_errno(err, root, "cannot replace %s", root);
     remember_origin(archive);
-    return staging_commit(&staging, root, err);
+    if (!is_directory(root))
+        return staging_commit(&staging, root, err) || committed_elsewhere(root, err);
+    g_autofree char *relative = g_strdup_printf("strays/%.12s-%" PRId64, path_name(root), g_get_real_time());
+    g_autofree char *aside = store_path(relative);
+    return staging_flush(&staging, root, err) && mend_tree(root, staging.path, aside, archive->manifest, work, err);
 }
 
 static bool renew(const struct digest *id, const Archive *archive, const char *root, struct error *why,
@@ -185,6 +194,12 @@ static bool hold(const struct digest *id, const Archive *archive, Manifest **man
     AUTO_ERROR struct error why = {0};
     if (check_tree(root, id, manifest, scrutiny, work, &why))
         return true;
+    if (!store_can_change(*lock)) {
+        error_move(err, &why);
+        return hint(err,
+                    "the store is not yours to write: its owner restores the tree with `gpuroot unpack ARCHIVE`; "
+                    "a store is copied with its times, as by cp -a");
+    }
     if (!work_may_continue(err) || !lock_tree(*lock, BYTE_CHANGING, LOCK_EXCLUSIVE, root, err))
         return false;
     /* Whoever held the lock before us may have done the work. */

@@ -1,14 +1,28 @@
 #include "pipeline/build.h"
 
 #include "archive/pack.h"
+#include "base/text.h"
 #include "config.h"
 #include "emit/stanza.h"
 #include "options.h"
 #include "output.h"
 #include "pipeline/report.h"
 
+/* Any other name is a directory's. */
+static bool check_output(const char *output, struct error *err)
+{
+    if (!output || is_directory(output) || g_str_has_suffix(output, ".tar.zst"))
+        return true;
+    if (!text_matches(output, "(?i)\\A-\\z|\\.(?:tar|t[gx]z|tzst|gz|xz|bz2|zstd?|zip)\\z"))
+        return true;
+    return fail(err, output, "-o %s: the archive is always a file whose name ends in .tar.zst", output)
+        || hint(err, "give such a name, or a directory; `gpuroot export` makes other forms");
+}
+
 static bool check_combination(const struct call *call, struct error *err)
 {
+    if (!check_output(option_text(call, "output"), err))
+        return false;
     const char *const *needs = LIST("why", "dry-run", "link", "dir");
     for (; *needs; needs += 2)
         if (option_flag(call, needs[0]) && !option_flag(call, needs[1]))

@@ -152,6 +152,9 @@ static bool check_usable_here(const Manifest *manifest, const char *root, struct
     if (strpbrk(root, ":;") || !g_utf8_validate(root, -1, NULL))
         return fail(err, root, "%s cannot go on a search path: it has a \":\" or \";\", or is not UTF-8", root)
             || hint(err, "move the tree, or use `gpuroot run`");
+    if (strpbrk(root, "$`\"\\") && manifest_find(manifest, WRAPPER_DIRECTORY "/nvcc"))
+        return fail(err, root, "nvcc hands its own path to a shell, and %s has a $, `, \" or \\", root)
+            || hint(err, "move the tree, or use `gpuroot run`");
     return manifest_check_platform(manifest, root, err);
 }
 

@@ -34,10 +34,13 @@ char *bazel_url(const char *base, const char *path)
         g_autofree char *absolute = path_absolute(path);
         return g_filename_to_uri(absolute, NULL, NULL);
     }
-    g_autofree char *escaped = g_uri_escape_string(
-        base, G_URI_RESERVED_CHARS_GENERIC_DELIMITERS G_URI_RESERVED_CHARS_SUBCOMPONENT_DELIMITERS "%", FALSE);
+    const char *allowed = G_URI_RESERVED_CHARS_GENERIC_DELIMITERS G_URI_RESERVED_CHARS_SUBCOMPONENT_DELIMITERS "%";
+    g_autofree char *start = g_uri_escape_string(base, allowed, FALSE);
+    g_autofree char *query = g_strdup(start + strcspn(start, "?#"));
+    start[strcspn(start, "?#")] = '\0';
+    const char *scheme = *base == '/' ? "file://" : "";
+    if (g_str_has_suffix(start, ".tar.zst"))
+        return g_strconcat(scheme, start, query, NULL);
     g_autofree char *name = g_uri_escape_string(path_name(path), NULL, FALSE);
-    if (g_str_has_suffix(base, ".tar.zst"))
-        return g_steal_pointer(&escaped);
-    return g_strconcat(*base == '/' ? "file://" : "", escaped, g_str_has_suffix(base, "/") ? "" : "/", name, NULL);
+    return g_strconcat(scheme, start, g_str_has_suffix(start, "/") ? "" : "/", name, query, NULL);
 }

@@ -10,9 +10,10 @@ bool export_distdir(const struct export *export, struct error *err)
 {
     /* Bazel looks for the base name of the stanza's URL. */
     g_autofree char *url = bazel_url(export->url, export->archive->path);
-    g_autofree char *name = g_uri_unescape_string(path_name(url), "/");
+    g_autofree char *place = g_strndup(url, strcspn(url, "?#"));
+    g_autofree char *name = g_uri_unescape_string(path_name(place), "/");
     g_autofree char *directory = path_absolute(export->output);
-    g_autofree char *final = path_join(directory, name ? name : path_name(url));
+    g_autofree char *final = path_join(directory, name ? name : path_name(place));
     struct digest sha256;
     if (!export_copy(export, final, &sha256, err))
         return false;
@@ -25,6 +26,9 @@ bool export_distdir(const struct export *export, struct error *err)
 
 bool export_registry(const struct export *export, struct error *err)
 {
+    if (export->url && strpbrk(export->url, "?#"))
+        return fail(err, NULL, "--url %s: Bazel puts paths after a registry's URL, so it cannot have a query",
+                    export->url);
     g_autofree char *registry = path_absolute(export->output);
     g_autofree char *version = registry_version(export->archive->manifest);
     g_autofree char *stem = manifest_stem(export->archive->manifest);

@@ -2,6 +2,19 @@
 
 #include "base/staging.h"
 
+/* Others' stanzas and lock files hold its checksum. */
+static bool check_not_published(const char *final, const struct digest *sha256, struct error *err)
+{
+    struct digest present;
+    if (!is_file(final))
+        return true;
+    if (!digest_file(final, &present, err))
+        return false;
+    return digest_equal(&present, sha256)
+        || fail(err, final, "%s exists with other bytes, and builds may rely on its checksum", final)
+        || hint(err, "export under another name or to another directory, or remove it first");
+}
+
 bool export_copy(const struct export *export, const char *final, struct digest *sha256, struct error *err)
 {
     AUTO_STAGING struct staging staging = {0};
@@ -15,7 +28,7 @@ bool export_copy(const struct export *export, const char *final, struct digest *
     struct identity now = stat(export->archive->path, &status) == 0 ? identity_of(&status) : (struct identity){0};
     return (identity_equal(&now, &export->archive->identity)
             || fail(err, export->archive->path, "%s changed while it was being copied", export->archive->path))
-        && staging_commit(&staging, final, err);
+        && check_not_published(final, sha256, err) && staging_commit(&staging, final, err);
 }
 
 void export_report(const struct export *export, const char *path, const char *usage, ...)

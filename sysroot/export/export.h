@@ -15,6 +15,6 @@ struct export
 typedef bool export_fn(const struct export *export, struct error *err);
 export_fn export_distdir, export_registry, export_split, export_oci, export_spdx, export_prefix;
 
-/* Verifies the archive, copies it to `final`, and gives the file's SHA-256. */
+/* Verifies the archive, copies it to `final`, and gives the file's SHA-256. It replaces no other file. */
 bool export_copy(const struct export *export, const char *final, struct digest *sha256, struct error *err);
 void export_report(const struct export *export, const char *path, const char *usage, ...) G_GNUC_PRINTF(3, 4);

@@ -46,6 +46,10 @@ bool registry_add(const char *registry, const struct module *module, struct erro
     g_autofree char *integrity = digest_integrity(&module->sha256);
     json_auto_t *source = json_pack("{s:s, s:s}", "url", module->url, "integrity", integrity);
     json_auto_t *settings = json_pack("{s:[]}", "mirrors");
+    json_auto_t *published = is_file(source_file) ? json_read(source_file, MIB, err) : json_incref(source);
+    if (!same(json_get_text(published, "integrity"), integrity))
+        return fail(err, source_file, "version %s is in the registry with another checksum", module->version)
+            || hint(err, "export the archive that was published, or use another registry");
     if (!json_write(source_file, source, err) || !staging_write(module_file, module->text, strlen(module->text), err))
         return false;
     if (!is_file(settings_file) && !json_write(settings_file, settings, err))

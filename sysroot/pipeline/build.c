@@ -13,6 +13,8 @@
 #include "toolchain/toolchain.h"
 #include "toolchain/tools.h"
 
+#include <sys/file.h>
+
 void built_clear(struct built *built)
 {
     g_clear_pointer(&built->manifest, manifest_free);
@@ -126,8 +128,13 @@ static bool commit(const Plan *plan, const struct built *built, struct staging *
     work_stage(work, "flushing", 0);
     if (!staging_begin_for(&report, report_path, err) || !report_write(plan, built, options->given, report.path, err)
         || !staging_flush(&report, report_path, err)
-        || (!built->unchanged && !staging_flush(archive, built->archive, err)) || !work_may_continue(err)
-        || (tree && !staging_commit(tree, directory, err)) || !staging_commit(&report, report_path, err))
+        || (!built->unchanged && !staging_flush(archive, built->archive, err)) || !work_may_continue(err))
+        return false;
+    /* So that two builds to one name do not each leave half. */
+    g_autofree char *parent = g_path_get_dirname(built->archive);
+    AUTO_CLOSE int lock = open(parent, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    (void)flock(lock, LOCK_EX);
+    if ((tree && !staging_commit(tree, directory, err)) || !staging_commit(&report, report_path, err))
         return false;
     if (built->unchanged)
         return true;
@@ -149,7 +156,7 @@ bool build_archive(Plan *plan, const struct build_options *options, struct work 
     g_autofree char *parent = names_file ? path_parent(output) : g_strdup(output);
     if (!check_outside_sources(plan, output, err) || !staging_begin(&staging, parent, err))
         return false;
-    if (directory && path_below(staging.directory, directory))
+    if (directory && (path_below(staging.directory, directory) || (names_file && path_below(directory, output))))
         return fail(err, directory, "the archive would be written inside the tree %s", directory)
             || hint(err, "give -o and --dir separate places");
     if (directory

@@ -11,7 +11,8 @@
 char *store_path(const char *relative)
 {
     const char *given = g_getenv("GPUROOT_STORE");
-    g_autofree char *root = given && *given ? path_absolute(given) : path_join(g_get_user_cache_dir(), "gpuroot");
+    g_autofree char *usual = path_join(g_get_user_cache_dir(), "gpuroot");
+    g_autofree char *root = path_absolute(given && *given ? given : usual);
     return path_join(root, relative);
 }
 

@@ -1,4 +1,4 @@
-#include "emit/environment.h"
+#include "emit/dialects.h"
 #include "emit/xla.h"
 #include "options.h"
 #include "output.h"
@@ -115,14 +115,18 @@ static bool run(struct call *call, struct error *err)
     g_autoptr(GPtrArray) settings = environment_on_this_machine(sysroot->manifest, sysroot->root, warnings, err);
     if (!settings)
         return false;
-    warn_of_the_shell(sysroot->root, warnings);
+    const char *dialect = option_flag(call, "format") ? option_text(call, "format") : "sh";
+    if (same(dialect, "lua") || same(dialect, "tcl"))
+        pin_for_a_file(sysroot);
+    else
+        warn_of_the_shell(sysroot->root, warnings);
     EACH (const char, warning, warnings->texts)
         warn("%s", warning);
 
     result_set(call, "id", json_string(digest_hex(&sysroot->manifest->id).text));
     result_set(call, "warnings", json_of_strings(warnings->texts));
     set_result(call, settings);
-    g_autofree char *script = environment_script(settings);
+    g_autofree char *script = dialect_script(dialect, settings);
     say_verbatim(script);
     return true;
 }

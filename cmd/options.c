@@ -80,8 +80,8 @@ static const struct {
     struct option_spec spec;
 } particular[] = {
     {"env",
-     {"format", 0, "sh|xla|xla-workspace", ONCE,
-      "lines for a shell (the default), or for XLA's .bazelrc or WORKSPACE"}},
+     {"format", 0, "sh|fish|csh|lua|tcl|xla|xla-workspace", ONCE,
+      "for a shell (default sh), a modulefile, or XLA's .bazelrc or WORKSPACE"}},
     {"env", {"arch", 0, "LIST", COMMAS, "with --format xla: the targets, such as sm_90 or gfx90a"}},
 };
 

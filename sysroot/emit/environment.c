@@ -149,8 +149,9 @@ static void unset_the_rest(const struct settings *settings, const char *key)
 
 static bool check_usable_here(const Manifest *manifest, const char *root, struct error *err)
 {
-    if (strpbrk(root, ":;") || !g_utf8_validate(root, -1, NULL))
-        return fail(err, root, "%s cannot go on a search path: it has a \":\" or \";\", or is not UTF-8", root)
+    if (strpbrk(root, ":;\n") || !g_utf8_validate(root, -1, NULL))
+        return fail(err, root, "%s cannot go on a search path: it has a \":\", \";\" or line break, or is not UTF-8",
+                    root)
             || hint(err, "move the tree, or use `gpuroot run`");
     if (strpbrk(root, "$`\"\\") && manifest_find(manifest, WRAPPER_DIRECTORY "/nvcc"))
         return fail(err, root, "nvcc hands its own path to a shell, and %s has a $, `, \" or \\", root)
@@ -269,24 +270,4 @@ char **environment_apply(char **environment, const GPtrArray *settings)
         environment = g_environ_setenv(environment, setting->name, value, TRUE);
     }
     return environment;
-}
-
-char *environment_script(const GPtrArray *settings)
-{
-    GString *script = g_string_new(NULL);
-    g_autoptr(GString) unset = g_string_new(NULL);
-    EACH (const struct setting, setting, settings) {
-        if (setting->change == CHANGE_UNSET) {
-            g_string_append_printf(unset, " %s", setting->name);
-            continue;
-        }
-        g_autofree char *word = text_shell_word(setting->value);
-        g_string_append_printf(script, "export %s=%s", setting->name, word);
-        if (separator_of(setting))
-            g_string_append_printf(script, "\"${%s:+%s$%s}\"", setting->name, separator_of(setting), setting->name);
-        g_string_append_c(script, '\n');
-    }
-    if (unset->len)
-        g_string_append_printf(script, "unset%s\n", unset->str);
-    return g_string_free(script, FALSE);
 }

@@ -34,5 +34,3 @@ GPtrArray *environment_shadowing(const char *const *environment, const char *roo
 char **environment_clean(char **environment, const char *root);
 /* As g_environ_setenv(), for every setting. */
 char **environment_apply(char **environment, const GPtrArray *settings);
-/* The same as lines for a POSIX shell. */
-char *environment_script(const GPtrArray *settings);

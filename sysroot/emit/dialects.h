@@ -1,0 +1,7 @@
+/* A list of struct setting as lines for a shell, or as a modulefile. */
+#pragma once
+
+#include "emit/environment.h"
+
+/* `dialect` is sh, fish, csh, lua or tcl. */
+char *dialect_script(const char *dialect, const GPtrArray *settings);

@@ -232,6 +232,13 @@ struct trust options_trust(const struct call *call)
     return (struct trust){option_text(call, "expect"), option_text(call, "key"), option_text(call, "signature")};
 }
 
+bool options_piped(const struct call *call, bool *piped, struct error *err)
+{
+    *piped = same(argument(call, 0), "-");
+    return !*piped || !option_flag(call, "key") || option_flag(call, "signature")
+        || fail(err, NULL, "the standard input has no signature beside it") || hint(err, "name it with --signature");
+}
+
 struct sandbox_options options_sandbox(const struct call *call)
 {
     struct sandbox_options options = {

@@ -36,5 +36,7 @@ bool option_number(const struct call *call, const char *name, uint64_t least, ui
                    struct error *err);
 
 struct trust options_trust(const struct call *call);
+/* Whether the first argument is "-". A pipe has no signature beside it, so `--key` then needs `--signature`. */
+bool options_piped(const struct call *call, bool *piped, struct error *err);
 struct sandbox_options options_sandbox(const struct call *call);
 struct smoke_options options_smoke(const struct call *call);

@@ -6,7 +6,10 @@ static bool run(struct call *call, struct error *err)
 {
     const struct trust trust = options_trust(call);
     const char *output = option_text(call, "output");
-    g_autoptr(Archive) archive = archive_load(argument(call, 0), err);
+    bool piped;
+    if (!options_piped(call, &piped, err))
+        return false;
+    g_autoptr(Archive) archive = piped ? archive_load_piped(err) : archive_load(argument(call, 0), err);
     if (!archive || !trust_check(&trust, archive->manifest, archive->path, err))
         return false;
     const struct digest *id = &archive->manifest->id;
@@ -25,8 +28,9 @@ const struct subcommand command_unpack = {
     .name = "unpack",
     .arguments = "ARCHIVE [OPTION]...",
     .summary = "verify while unpacking, and print the tree's path",
-    .description = "Unpacks into the store, or with -o into a new directory. The tree appears only when every byte has "
-                   "matched the manifest. Many processes may unpack into one store at once.",
+    .description =
+        "Unpacks into the store, or with -o into a new directory. The tree appears only when every byte has "
+        "matched the manifest. Many processes may unpack into one store at once. \"-\" reads the standard input.",
     .options = "output expect key signature",
     .examples = "gpuroot unpack cuda-13.0-3f9a1c0de2b7.tar.zst -o sysroot",
     .least = 1,

@@ -10,11 +10,21 @@ static bool verify(const Sysroot *sysroot, struct work *work, struct findings *f
     return sysroot_verify(sysroot, work, findings, err);
 }
 
+static Sysroot *open_given(const struct call *call, struct error *err)
+{
+    bool piped;
+    if (!options_piped(call, &piped, err))
+        return NULL;
+    if (piped)
+        return sysroot_open_piped(err);
+    g_autofree char *given = split_find_hub(argument(call, 0), err);
+    return given ? sysroot_open(given, err) : NULL;
+}
+
 static bool run(struct call *call, struct error *err)
 {
     const struct trust trust = options_trust(call);
-    g_autofree char *given = split_find_hub(argument(call, 0), err);
-    g_autoptr(Sysroot) sysroot = given ? sysroot_open(given, err) : NULL;
+    g_autoptr(Sysroot) sysroot = open_given(call, err);
     if (!sysroot)
         return false;
     const Manifest *manifest = sysroot->manifest;
@@ -37,7 +47,7 @@ const struct subcommand command_verify = {
     .summary = "check every byte against the manifest",
     .description =
         "Hashes every file, and names the changed, missing and extra ones. It writes nothing. For a split export, "
-        "name its directory or its hub.",
+        "name its directory or its hub. \"-\" reads an archive from the standard input.",
     .options = "expect key signature",
     .examples = "gpuroot verify cuda-13.0-3f9a1c0de2b7.tar.zst --key release.pub",
     .least = 1,

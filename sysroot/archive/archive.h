@@ -7,6 +7,12 @@
 #include "manifest/findings.h"
 #include "manifest/manifest.h"
 
+/* Input that can be read only once. */
+struct pipe {
+    GByteArray *start; /* what was read to load the manifest, for the one walk that follows */
+    bool drained;
+};
+
 typedef struct archive_file {
     char *path;
     int fd;
@@ -15,10 +21,13 @@ typedef struct archive_file {
     GBytes *index;
     GArray *frames;
     Manifest *manifest;
+    struct pipe *pipe; /* NULL for a file */
 } Archive;
 
 /* Reads the index and the manifest, and nothing more. */
 Archive *archive_load(const char *path, struct error *err);
+/* The same from the standard input, which can then be verified or unpacked once. Its index is passed over. */
+Archive *archive_load_piped(struct error *err);
 /* The same for frames that lie in other files. Takes references to `index` and `frames`. */
 Archive *archive_assemble(const char *name, GBytes *index, GArray *frames, struct error *err);
 void archive_unload(Archive *archive);

@@ -76,6 +76,17 @@ Archive *archive_load(const char *path, struct error *err)
     return load_index(archive, err) && load_manifest(archive, err) ? g_steal_pointer(&archive) : NULL;
 }
 
+Archive *archive_load_piped(struct error *err)
+{
+    if (isatty(STDIN_FILENO))
+        return null_after(fail(err, NULL, "- names the standard input, which is a terminal")
+                          || hint(err, "pipe the archive in: cat PIECES | gpuroot verify -"));
+    g_autoptr(Archive) archive = g_new(Archive, 1);
+    *archive = (Archive){.path = g_strdup("the standard input"), .fd = -1, .pipe = g_new0(struct pipe, 1)};
+    archive->pipe->start = g_byte_array_new();
+    return load_manifest(archive, err) ? g_steal_pointer(&archive) : NULL;
+}
+
 Archive *archive_assemble(const char *name, GBytes *index, GArray *frames, struct error *err)
 {
     g_autoptr(Archive) archive = g_new(Archive, 1);
@@ -90,5 +101,8 @@ void archive_unload(Archive *archive)
     g_clear_pointer(&archive->index, g_bytes_unref);
     g_clear_pointer(&archive->frames, g_array_unref);
     g_clear_pointer(&archive->manifest, manifest_free);
+    if (archive->pipe)
+        g_byte_array_unref(archive->pipe->start);
+    g_free(archive->pipe);
     g_free(archive);
 }

@@ -5,6 +5,7 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <zstd_errors.h>
 
 struct stream {
     const Archive *archive;
@@ -75,6 +76,8 @@ static bool read_frame(Stream *stream, size_t *size, struct error *err)
 static bool check_frame_start(const Stream *stream, struct error *err)
 {
     const Archive *archive = stream->archive;
+    if (archive->pipe)
+        return true;
     uint64_t offset = stream->input_offset - (stream->input.size - stream->input.pos);
     uint8_t magic[4] = {0};
     if (archive->identity.size - offset >= sizeof magic
@@ -83,9 +86,41 @@ static bool check_frame_start(const Stream *stream, struct error *err)
     return read_u32(magic) != INDEX_FRAME_MAGIC || damaged(stream, "its index is truncated or changed", err);
 }
 
-static bool read_plain(Stream *stream, size_t *size, struct error *err)
+static bool read_pipe(Stream *stream, size_t *count, struct error *err)
 {
     const Archive *archive = stream->archive;
+    GByteArray *start = archive->pipe->start;
+    uint8_t *buffer = stream->decoder.packed;
+    if (stream->input_offset < start->len) {
+        *count = MIN(stream->decoder.packed_room, start->len - stream->input_offset);
+        memcpy(buffer, start->data + stream->input_offset, *count);
+        return true;
+    }
+    ssize_t got = read(STDIN_FILENO, buffer, stream->decoder.packed_room);
+    if (got < 0)
+        return fail_errno(err, NULL, "cannot read %s", archive->path);
+    *count = (size_t)got;
+    archive->pipe->drained = got == 0;
+    if (!archive->manifest)
+        g_byte_array_append(start, buffer, (guint)got);
+    return start->len <= stream->budget || damaged(stream, "it does not start with a manifest", err);
+}
+
+static bool refill(Stream *stream, struct error *err)
+{
+    const Archive *archive = stream->archive;
+    struct decoder *decoder = &stream->decoder;
+    size_t count = MIN(decoder->packed_room, archive->identity.size - stream->input_offset);
+    bool filled = archive->pipe
+        ? read_pipe(stream, &count, err)
+        : file_read_at(archive->fd, archive->path, decoder->packed, count, stream->input_offset, err);
+    stream->input = (ZSTD_inBuffer){decoder->packed, filled ? count : 0, 0};
+    stream->input_offset += stream->input.size;
+    return filled;
+}
+
+static bool read_plain(Stream *stream, size_t *size, struct error *err)
+{
     struct decoder *decoder = &stream->decoder;
     if (!decoder->context) {
         *decoder = (struct decoder){ZSTD_createDCtx(), g_malloc(MIB), g_malloc(MIB), MIB, MIB};
@@ -93,17 +128,14 @@ static bool read_plain(Stream *stream, size_t *size, struct error *err)
     }
     ZSTD_outBuffer output = {decoder->data, decoder->data_room, 0};
     while (output.pos == 0) {
-        if (stream->input.pos == stream->input.size) {
-            size_t count = MIN(decoder->packed_room, archive->identity.size - stream->input_offset);
-            if (!file_read_at(archive->fd, archive->path, decoder->packed, count, stream->input_offset, err))
-                return false;
-            stream->input = (ZSTD_inBuffer){decoder->packed, count, 0};
-            stream->input_offset += count;
-        }
+        if (stream->input.pos == stream->input.size && !refill(stream, err))
+            return false;
         bool exhausted = stream->input.size == 0;
         if (!stream->inside_frame && (exhausted || !check_frame_start(stream, err)))
             return exhausted;
         size_t result = ZSTD_decompressStream(decoder->context, &output, &stream->input);
+        if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation)
+            return fail(err, NULL, "out of memory");
         if (ZSTD_isError(result))
             return damaged(stream, ZSTD_getErrorName(result), err);
         stream->inside_frame = result != 0;

@@ -31,7 +31,7 @@ static bool reach_listing(Stream *stream, struct error *err)
 
 bool split_is_hub(const Archive *archive)
 {
-    if (!archive || archive->index)
+    if (!archive || archive->index || archive->pipe)
         return false;
     AUTO_ERROR struct error ignored = {0}; /* verifying it as an archive will meet it again */
     g_autoptr(Stream) stream = stream_new(archive, MAX_HUB_BYTES);

@@ -112,6 +112,8 @@ static char *origin_file(const struct digest *id)
 
 static void remember_origin(const Archive *archive)
 {
+    if (archive->pipe)
+        return;
     g_autofree char *file = origin_file(&archive->manifest->id);
     g_autofree char *path = path_absolute(archive->path);
     size_t size = sizeof(struct origin) + strlen(path) + 1;
@@ -133,6 +135,8 @@ static struct origin *recall_origin(const struct digest *id)
 /* A damaged copy of an archive is reported even when a sound one has already given the tree. */
 static bool check_archive_once(const Archive *archive, struct work *work, struct error *err)
 {
+    if (archive->pipe)
+        return archive->pipe->drained || archive_verify(archive, work, NULL, err);
     g_autofree struct origin *origin = recall_origin(&archive->manifest->id);
     if (origin && origin->identity.inode == archive->identity.inode
         && origin->identity.changed_ns == archive->identity.changed_ns

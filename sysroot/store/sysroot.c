@@ -35,6 +35,15 @@ Sysroot *sysroot_open(const char *given, struct error *err)
     return sysroot && read_manifest(sysroot, err) ? g_steal_pointer(&sysroot) : NULL;
 }
 
+Sysroot *sysroot_open_piped(struct error *err)
+{
+    Archive *archive = archive_load_piped(err);
+    if (!archive)
+        return NULL;
+    const Sysroot sysroot = {g_strdup(archive->path), archive, archive->manifest, .lock = -1};
+    return g_memdup2(&sysroot, sizeof sysroot);
+}
+
 static bool prepare(Sysroot *sysroot, enum scrutiny scrutiny, struct work *work, struct error *err)
 {
     if (sysroot->stored) {

@@ -17,6 +17,8 @@ typedef struct sysroot {
 
 /* Reads the manifest, and nothing more. */
 Sysroot *sysroot_open(const char *given, struct error *err);
+/* The same for an archive on the standard input. */
+Sysroot *sysroot_open_piped(struct error *err);
 /* Also sees to it that `root` is a checked tree, which stays in the store while the sysroot is open. */
 Sysroot *sysroot_use(const char *given, enum scrutiny scrutiny, struct work *work, struct error *err);
 /* Checks every byte of what was named, and repairs nothing. */

@@ -9,8 +9,8 @@ static const struct {
     const char *name;
     export_fn *run;
 } formats[] = {
-    {"distdir", export_distdir}, {"registry", export_registry}, {"oci", export_oci},
-    {"spdx", export_spdx},       {"prefix", export_prefix},     {"split", export_split},
+    {"distdir", export_distdir}, {"registry", export_registry}, {"oci", export_oci},           {"spdx", export_spdx},
+    {"prefix", export_prefix},   {"split", export_split},       {"squashfs", export_squashfs},
 };
 
 static bool run(struct call *call, struct error *err)
@@ -41,7 +41,7 @@ const struct subcommand command_export = {
     .summary = "hand an archive over to Bazel, a container runtime or an auditor",
     .description =
         "Makes a Bazel distdir, a Bazel registry (or adds to one), a split set from which Bazel fetches only "
-        "the libraries that it uses, an OCI image layout, an SPDX 2.3 bill of "
+        "the libraries that it uses, an OCI image layout, a squashfs image, an SPDX 2.3 bill of "
         "materials, or a tarball of the CUDA or ROCm prefix alone (.tar, .tar.gz or .tar.zst).",
     .options = "format output url",
     .examples = "gpuroot export cuda-13.0-3f9a1c0de2b7.tar.zst --format oci -o image\n"

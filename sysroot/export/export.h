@@ -13,7 +13,7 @@ struct export
 };
 
 typedef bool export_fn(const struct export *export, struct error *err);
-export_fn export_distdir, export_registry, export_split, export_oci, export_spdx, export_prefix;
+export_fn export_distdir, export_registry, export_split, export_oci, export_spdx, export_prefix, export_squashfs;
 
 /* Verifies the archive, copies it to `final`, and gives the file's SHA-256. It replaces no other file. */
 bool export_copy(const struct export *export, const char *final, struct digest *sha256, struct error *err);

@@ -2,6 +2,8 @@
 
 #include "base/staging.h"
 
+const char *const tree_mount_points[] = {"etc", "home", "mnt", "root", "sys", "var", "var/tmp", NULL};
+
 struct inspection {
     const char *root;
     const Manifest *manifest;
@@ -42,7 +44,9 @@ static bool inspect_directory(struct inspection *inspection, const char *relativ
     g_autoptr(GPtrArray) names = directory_list(directory, err);
     if (!names)
         return false;
-    if (names->len == 0 && *relative && !g_hash_table_contains(inspection->manifest->directories, relative))
+    bool is_expected = !*relative || g_hash_table_contains(inspection->manifest->directories, relative)
+        || g_strv_contains(tree_mount_points, relative);
+    if (names->len == 0 && !is_expected)
         findings_add(inspection->findings, "extra", relative);
     EACH (const char, name, names) {
         g_autofree char *path = path_join(relative, name);

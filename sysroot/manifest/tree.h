@@ -14,6 +14,9 @@ enum scrutiny {
     CHECK_ALL,   /* or both */
 };
 
+/* Directories that container runtimes mount over, parents first. A tree may have them, empty, unlisted. */
+extern const char *const tree_mount_points[];
+
 /* `findings` may be NULL. */
 bool tree_check(const char *root, const Manifest *manifest, enum scrutiny scrutiny, struct work *work,
                 struct findings *findings, struct error *err);

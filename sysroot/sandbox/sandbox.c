@@ -3,6 +3,7 @@
 #include "base/staging.h"
 #include "base/text.h"
 #include "emit/environment.h"
+#include "manifest/tree.h"
 #include "sandbox/view.h"
 
 const char *const sandbox_kind_names[] = {"auto", "bwrap", "landlock", "none", NULL};
@@ -26,6 +27,15 @@ static bool refuse_work(const Sandbox *sandbox, struct error *err)
         || hint(err, "work in another directory, or leave out --keep-path");
 }
 
+/* Shown read-only, a squashfs image's empty /home would be in the way of a bind. */
+static bool is_unlisted_mount_point(const Sandbox *sandbox, const char *path)
+{
+    if (!g_strv_contains(tree_mount_points, path) || g_hash_table_contains(sandbox->manifest->directories, path))
+        return false;
+    g_autofree char *outside = path_join(sandbox->whole, path);
+    return !sandbox->borrowed || g_file_test(outside, G_FILE_TEST_IS_SYMLINK);
+}
+
 /* Nothing can be mounted inside a read-only directory, so one that lies above the work directory is shown piecemeal. */
 static bool expose_tree(Sandbox *sandbox, const char *directory, struct error *err)
 {
@@ -37,6 +47,8 @@ static bool expose_tree(Sandbox *sandbox, const char *directory, struct error *e
         g_autofree char *source = path_join(outside, name);
         g_autofree char *target = g_strconcat(directory, "/", name, NULL);
         if (g_strv_contains(LIST("/dev", "/proc", "/tmp", "/work"), target))
+            continue;
+        if (is_unlisted_mount_point(sandbox, target + 1))
             continue;
         if (same(target, sandbox->work_inside))
             return refuse_work(sandbox, err);

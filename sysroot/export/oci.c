@@ -1,11 +1,14 @@
-/* An OCI image layout with one layer: the archive itself. */
+/* An OCI image layout of two layers: the archive itself, and the directories that any user may write. */
 #include "export/export.h"
 
+#include "archive/layout.h"
 #include "archive/stream.h"
 #include "base/path.h"
 #include "base/staging.h"
 #include "emit/environment.h"
 
+#include <archive.h>
+#include <archive_entry.h>
 #include <stdio.h>
 
 #define MEDIA "application/vnd.oci.image."
@@ -42,7 +45,29 @@ static json_t *add_layer(const struct export *export, const char *layout, struct
     return descriptor(MEDIA "layer.v1.tar+zstd", &digest, export->archive->identity.size);
 }
 
-/* The layer's diff_id. */
+/* An archive may hold nothing that others can write. */
+static json_t *add_open_directories(const char *layout, struct digest *digest, struct error *err)
+{
+    char bytes[4 * KIB];
+    size_t size = 0;
+    struct archive *tar = archive_write_new();
+    archive_write_set_format_gnutar(tar);
+    archive_write_set_bytes_per_block(tar, 0);
+    archive_write_open_memory(tar, bytes, sizeof bytes, &size);
+    EACH_STRING (name, LIST("tmp/", "work/")) {
+        struct archive_entry *entry = layout_entry(name, NULL, NULL);
+        archive_entry_set_perm(entry, S_ISVTX | 0777);
+        archive_write_header(tar, entry);
+        archive_entry_free(entry);
+    }
+    archive_write_free(tar);
+    *digest = digest_of(bytes, size);
+    g_autofree char *path = blob_path(layout, digest);
+    return file_write(path, bytes, size, staging_file_mode(), err) ? descriptor(MEDIA "layer.v1.tar", digest, size)
+                                                                   : NULL;
+}
+
+/* The first layer's diff_id. */
 static bool digest_tar(const struct export *export, struct digest *digest, struct error *err)
 {
     g_autoptr(Stream) stream = stream_new(export->archive, UINT64_MAX);
@@ -60,18 +85,18 @@ static bool digest_tar(const struct export *export, struct digest *digest, struc
     return true;
 }
 
-static json_t *configuration(const Manifest *manifest, const struct digest *diff_id)
+static json_t *configuration(const Manifest *manifest, const struct digest diff_ids[2])
 {
     g_autoptr(GPtrArray) settings = environment_alone(manifest, "");
     json_t *environment = json_array();
     EACH (const struct setting, setting, settings)
         json_array_append_new(environment, json_pack("s++", setting->name, "=", setting->value));
     bool arm = same(json_get_text(manifest->document, "platform"), "linux-aarch64");
-    return json_pack("{s:s, s:s, s:s, s:{s:o, s:[s], s:s, s:{s:s}}, s:{s:s, s:[s+]}}", "architecture",
+    return json_pack("{s:s, s:s, s:s, s:{s:o, s:[s], s:s, s:{s:s}}, s:{s:s, s:[s+s+]}}", "architecture",
                      arm ? "arm64" : "amd64", "os", "linux", "created", "2000-01-01T00:00:00Z", "config", "Env",
                      environment, "Cmd", "/bin/sh", "WorkingDir", "/work", "Labels", "gpuroot.id",
                      digest_hex(&manifest->id).text, "rootfs", "type", "layers", "diff_ids",
-                     "sha256:", digest_hex(diff_id).text);
+                     "sha256:", digest_hex(&diff_ids[0]).text, "sha256:", digest_hex(&diff_ids[1]).text);
 }
 
 bool export_oci(const struct export *export, struct error *err)
@@ -86,14 +111,15 @@ bool export_oci(const struct export *export, struct error *err)
     if (!staging_check_vacant(final, err) || !staging_begin_for(&staging, final, err))
         return false;
 
-    struct digest diff_id;
+    struct digest diff_ids[2];
     json_auto_t *layer = add_layer(export, staging.path, err);
-    if (!layer || !digest_tar(export, &diff_id, err))
+    json_auto_t *directories = layer ? add_open_directories(staging.path, &diff_ids[1], err) : NULL;
+    if (!directories || !digest_tar(export, &diff_ids[0], err))
         return false;
-    json_auto_t *settings = configuration(manifest, &diff_id);
+    json_auto_t *settings = configuration(manifest, diff_ids);
     json_auto_t *config = add_document(staging.path, MEDIA "config.v1+json", settings, err);
-    json_auto_t *image = json_pack("{s:i, s:s, s:O, s:[O]}", "schemaVersion", 2, "mediaType", MEDIA "manifest.v1+json",
-                                   "config", config, "layers", layer);
+    json_auto_t *image = json_pack("{s:i, s:s, s:O, s:[OO]}", "schemaVersion", 2, "mediaType", MEDIA "manifest.v1+json",
+                                   "config", config, "layers", layer, directories);
     json_auto_t *listed = config ? add_document(staging.path, MEDIA "manifest.v1+json", image, err) : NULL;
     if (!listed)
         return false;

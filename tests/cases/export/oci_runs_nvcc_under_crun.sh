@@ -13,7 +13,8 @@ jq -r '.rootfs.diff_ids[0]' config | is "sha256:$diff_id"
 
 skopeo --insecure-policy copy -q --dest-decompress oci:image dir:copy
 mkdir -p bundle/rootfs/sys
-tar -xf "copy/$(jq -er '.layers[0].digest[7:]' copy/manifest.json)" -C bundle/rootfs
+for digest in $(jq -er '.layers[].digest[7:]' copy/manifest.json); do tar -xpf "copy/$digest" -C bundle/rootfs; done
+stat -c %a bundle/rootfs/{tmp,work} | is 1777 1777
 cd bundle || exit
 cp "$REPOSITORY/examples/cmake/count.cu" rootfs/work
 crun spec --rootless

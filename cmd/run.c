@@ -25,7 +25,7 @@ static bool run(struct call *call, struct error *err)
     g_autoptr(Sandbox) sandbox = sandbox_open(sysroot->root, sysroot->manifest, &options, err);
     if (!sandbox)
         return false;
-    if (sandbox_kind(sandbox) != SANDBOX_BWRAP)
+    if (sandbox_is_weakened(sandbox))
         note("running with %s", sandbox_description(sandbox));
     say_verbatim(""); /* takes the progress line away */
     AUTO_OUTCOME struct outcome outcome = {0};
@@ -43,7 +43,7 @@ const struct subcommand command_run = {
     .description =
         "Runs PROGRAM with the tree as its root, which offers the compilers, binutils, sh and any --tools. The current "
         "directory is /work, and the GPU is passed in. The exit status is the program's.",
-    .options = "bind env keep-path sandbox host-cxx",
+    .options = "bind env device network keep-path sandbox host-cxx",
     .examples = "gpuroot run cuda-13.0-3f9a1c0de2b7.tar.zst -- nvcc -arch=sm_90 add.cu -o add\n"
                 "make NVCC='gpuroot run 3f9a1c0de2b7 -- nvcc'",
     .least = 2,

@@ -20,7 +20,7 @@ const struct subcommand command_smoke = {
     .summary = "prove a sysroot on this machine",
     .description = "Checks every byte of the tree, then compiles, links and loads a radix sort in a sandbox that hides "
                    "the host. Where there is a GPU, runs it and compares the result with the CPU's.",
-    .options = "arch require-gpu sandbox host-cxx",
+    .options = "arch require-gpu env device sandbox host-cxx",
     .examples = "gpuroot smoke cuda-13.0-3f9a1c0de2b7.tar.zst --require-gpu",
     .least = 1,
     .most = 1,

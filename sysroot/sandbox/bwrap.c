@@ -1,8 +1,8 @@
 /* bubblewrap: new namespaces, in which the tree is the root and nothing else exists. */
 #include "sandbox/view.h"
 
-bool bwrap_run(const GPtrArray *view, const char *work_inside, const struct command *command, struct outcome *outcome,
-               struct error *err)
+bool bwrap_run(const GPtrArray *view, const char *work_inside, bool network, const struct command *command,
+               struct outcome *outcome, struct error *err)
 {
     g_autofree char *program = g_find_program_in_path("bwrap");
     if (!program && is_file("/usr/bin/bwrap"))
@@ -11,17 +11,16 @@ bool bwrap_run(const GPtrArray *view, const char *work_inside, const struct comm
         return fail(err, NULL, "bwrap is not installed");
 
     g_autoptr(GPtrArray) argv = strings_new();
-    strings_add_all(argv,
-                    LIST(program, "--die-with-parent", "--cap-drop", "ALL", "--hostname", "gpuroot", "--proc", "/proc",
-                         "--dev", "/dev"));
+    strings_add_all(argv, LIST(program, "--die-with-parent", "--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev"));
     /* In a user namespace, root could not write in another user's directory, as in a container's volume. */
     struct stat work;
     if (geteuid() == 0 && stat(command->directory, &work) == 0 && work.st_uid != 0)
-        strings_add_all(
-            argv,
-            LIST("--unshare-ipc", "--unshare-net", "--unshare-pid", "--unshare-uts", "--cap-add", "CAP_DAC_OVERRIDE"));
+        strings_add_all(argv, LIST("--cap-add", "CAP_DAC_OVERRIDE"));
     else
-        strings_add(argv, "--unshare-all");
+        strings_add_all(argv, LIST("--unshare-user-try", "--unshare-cgroup-try"));
+    strings_add_all(argv, LIST("--unshare-ipc", "--unshare-pid", "--unshare-uts"));
+    if (!network)
+        strings_add_all(argv, LIST("--unshare-net", "--hostname", "gpuroot"));
     const char *const options[] = {
         [ACCESS_READ] = "--ro-bind", [ACCESS_WRITE] = "--bind", [ACCESS_DEVICE] = "--dev-bind"};
     EACH (const struct exposure, exposure, view)

@@ -6,10 +6,13 @@
 #include "manifest/tree.h"
 #include "sandbox/view.h"
 
+#include <fnmatch.h>
+
 const char *const sandbox_kind_names[] = {"auto", "bwrap", "landlock", "none", NULL};
 
 struct sandbox {
     enum sandbox_kind kind;
+    enum { NETWORK_NONE, NETWORK_ASKED, NETWORK_UNAVOIDABLE } network;
     const Manifest *manifest;
     struct staging scratch;
     char *tree;  /* as given, with links resolved */
@@ -36,7 +39,8 @@ static bool is_unlisted_mount_point(const Sandbox *sandbox, const char *path)
     return !sandbox->borrowed || g_file_test(outside, G_FILE_TEST_IS_SYMLINK);
 }
 
-/* Nothing can be mounted inside a read-only directory, so one that lies above the work directory is shown piecemeal. */
+/* Nothing can be mounted inside a read-only directory, so one that lies above the work directory, or above anything
+ * in the view so far, is shown piecemeal. */
 static bool expose_tree(Sandbox *sandbox, const char *directory, struct error *err)
 {
     g_autofree char *outside = g_strconcat(sandbox->whole, directory, NULL);
@@ -52,7 +56,7 @@ static bool expose_tree(Sandbox *sandbox, const char *directory, struct error *e
             continue;
         if (same(target, sandbox->work_inside))
             return refuse_work(sandbox, err);
-        if (!path_below(sandbox->work_inside, target))
+        if (!path_below(sandbox->work_inside, target) && !(view_has(sandbox->view, target) && is_directory(source)))
             view_expose(sandbox->view, source, target, ACCESS_READ);
         else if (!expose_tree(sandbox, target, err))
             return false;
@@ -76,6 +80,32 @@ static char *scratch_path(const Sandbox *sandbox, const char *name)
     return path_join(sandbox->scratch.directory, name);
 }
 
+/* MPI and NCCL look up the machine's own name. */
+static bool expose_names(Sandbox *sandbox, struct error *err)
+{
+    if (sandbox->network == NETWORK_ASKED) {
+        EACH_STRING (path, LIST("/etc/hosts", "/etc/resolv.conf"))
+            if (is_file(path))
+                view_expose(sandbox->view, path, path, ACCESS_READ);
+        return true;
+    }
+    g_autofree char *path = scratch_path(sandbox, "hosts");
+    g_autofree char *text = g_strdup_printf("127.0.0.1 localhost gpuroot %s\n", g_get_host_name());
+    view_expose(sandbox->view, path, "/etc/hosts", ACCESS_READ);
+    return file_write(path, text, strlen(text), 0644, err);
+}
+
+static bool expose_devices(Sandbox *sandbox, const GPtrArray *devices, struct error *err)
+{
+    EACH_STRING (device, strings_vector(devices)) {
+        g_autofree char *path = path_absolute(device);
+        if (access(path, F_OK) != 0)
+            return fail_errno(err, device, "cannot pass in the device %s", device);
+        gpu_expose_device(sandbox->view, path);
+    }
+    return true;
+}
+
 static bool build_view(Sandbox *sandbox, const struct sandbox_options *options, struct error *err)
 {
     g_autofree char *links = scratch_path(sandbox, "driver");
@@ -95,7 +125,8 @@ static bool build_view(Sandbox *sandbox, const struct sandbox_options *options, 
         if (!sandbox->borrowed)
             return false;
     }
-    if (!expose_tree(sandbox, "", err) || !gpu_expose(sandbox->view, sandbox->manifest, links, err))
+    if (!gpu_expose(sandbox->view, sandbox->manifest, links, err) || !expose_devices(sandbox, options->devices, err)
+        || !expose_names(sandbox, err) || !expose_tree(sandbox, "", err))
         return false;
     view_expose(sandbox->view, tmp, "/tmp", ACCESS_WRITE);
     EACH_STRING (bind, strings_vector(options->binds))
@@ -106,23 +137,29 @@ static bool build_view(Sandbox *sandbox, const struct sandbox_options *options, 
     return true;
 }
 
+static void pass_matching(Sandbox *sandbox, const char *pattern)
+{
+    EACH_STRING (assignment, environ) {
+        g_autofree char *name = g_strndup(assignment, strcspn(assignment, "="));
+        if (assignment[strlen(name)] && fnmatch(pattern, name, 0) == 0)
+            strings_add_once(sandbox->passed, assignment);
+    }
+}
+
 static bool collect_passed(Sandbox *sandbox, const GPtrArray *given, struct error *err)
 {
-    g_auto(GStrv) outside = g_get_environ();
-    g_autoptr(GRegex) always = g_regex_new(
-        "\\A(?:\\w+_VISIBLE_DEVICES|CUDA_DEVICE_ORDER|GPU_DEVICE_ORDINAL|HSA_OVERRIDE_GFX_VERSION|TERM)=", G_REGEX_RAW,
-        0, NULL);
-    EACH_STRING (assignment, outside)
-        if (g_regex_match(always, assignment, 0, NULL))
-            strings_add(sandbox->passed, assignment);
+    EACH_STRING (
+        pattern,
+        LIST("*_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER", "GPU_DEVICE_ORDINAL", "HSA_OVERRIDE_GFX_VERSION", "TERM"))
+        pass_matching(sandbox, pattern);
     EACH_STRING (item, strings_vector(given)) {
         if (!*item || *item == '=')
             return fail(err, NULL, "--env \"%s\" names no variable", item)
                 || hint(err, "write --env NAME or --env NAME=VALUE");
         if (strchr(item, '='))
             strings_add(sandbox->passed, item);
-        else if (g_getenv(item))
-            strings_addf(sandbox->passed, "%s=%s", item, g_getenv(item));
+        else
+            pass_matching(sandbox, item);
     }
     return true;
 }
@@ -157,7 +194,7 @@ static bool run_confined(const Sandbox *sandbox, const struct command *command, 
                          struct error *err)
 {
     if (sandbox->kind == SANDBOX_BWRAP)
-        return bwrap_run(sandbox->view, sandbox->work_inside, command, outcome, err);
+        return bwrap_run(sandbox->view, sandbox->work_inside, sandbox->network != NETWORK_NONE, command, outcome, err);
     if (sandbox->kind == SANDBOX_LANDLOCK)
         return landlock_run(sandbox->view, command, outcome, err);
     return process_run(command, outcome, err);
@@ -205,6 +242,12 @@ static bool choose_kind(Sandbox *sandbox, enum sandbox_kind wanted, struct error
     g_autoptr(GPtrArray) reasons = strings_new();
     if (try_kind(sandbox, wanted == SANDBOX_AUTO ? SANDBOX_BWRAP : wanted, reasons))
         return true;
+    /* gVisor has namespaces, but cannot set up a new one's loopback. */
+    if (sandbox->network == NETWORK_NONE && text_matches(reasons->pdata[0], "bwrap: loopback: ")) {
+        sandbox->network = NETWORK_UNAVOIDABLE;
+        if (try_kind(sandbox, SANDBOX_BWRAP, reasons))
+            return true;
+    }
     /* A bind that bubblewrap cannot make is no reason to settle for less. */
     bool bad_bind = text_matches(reasons->pdata[0], "Can't (?:mkdir|create file|bind mount|find source)");
     if (wanted == SANDBOX_AUTO && !bad_bind && try_kind(sandbox, SANDBOX_LANDLOCK, reasons))
@@ -227,6 +270,7 @@ Sandbox *sandbox_open(const char *root, const Manifest *manifest, const struct s
         return NULL;
     g_autoptr(Sandbox) sandbox = g_new(Sandbox, 1);
     *sandbox = (Sandbox){.manifest = manifest, .tree = path_real(root), .view = view_new(), .passed = strings_new()};
+    sandbox->network = options->network ? NETWORK_ASKED : NETWORK_NONE;
     if (!sandbox->tree)
         return null_after(fail_errno(err, root, "cannot read %s", root));
     return staging_begin(&sandbox->scratch, g_get_tmp_dir(), err) && collect_passed(sandbox, options->passed, err)
@@ -252,8 +296,15 @@ enum sandbox_kind sandbox_kind(const Sandbox *sandbox)
     return sandbox->kind;
 }
 
+bool sandbox_is_weakened(const Sandbox *sandbox)
+{
+    return sandbox->kind != SANDBOX_BWRAP || sandbox->network == NETWORK_UNAVOIDABLE;
+}
+
 const char *sandbox_description(const Sandbox *sandbox)
 {
+    if (sandbox->kind == SANDBOX_BWRAP && sandbox->network == NETWORK_UNAVOIDABLE)
+        return "bubblewrap, with the machine's network: it cannot be shut off here";
     if (sandbox->kind == SANDBOX_BWRAP)
         return "bubblewrap";
     return sandbox->kind == SANDBOX_LANDLOCK ? "Landlock, the weaker sandbox: the host's sh and glibc are in use"

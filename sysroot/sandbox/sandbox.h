@@ -16,11 +16,13 @@ typedef GHashTable *borrow_fn(const char *root, const Manifest *manifest, const 
 
 struct sandbox_options {
     enum sandbox_kind kind;
-    const char *work;        /* the current directory inside; NULL for an empty one */
-    bool keep_path;          /* it appears at its own path, rather than as /work */
-    const GPtrArray *binds;  /* DIR or DIR:rw; may be NULL */
-    const GPtrArray *passed; /* NAME or NAME=VALUE; may be NULL */
-    const char *host_cxx;    /* the compiler to borrow for a tree that has none; may be NULL */
+    const char *work;         /* the current directory inside; NULL for an empty one */
+    bool keep_path;           /* it appears at its own path, rather than as /work */
+    const GPtrArray *binds;   /* DIR or DIR:rw; may be NULL */
+    const GPtrArray *passed;  /* NAME, a pattern of names, or NAME=VALUE; may be NULL */
+    const GPtrArray *devices; /* may be NULL */
+    bool network;             /* the machine's */
+    const char *host_cxx;     /* the compiler to borrow for a tree that has none; may be NULL */
     borrow_fn *borrow;
 };
 
@@ -33,6 +35,8 @@ void sandbox_close(Sandbox *sandbox);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sandbox, sandbox_close)
 
 enum sandbox_kind sandbox_kind(const Sandbox *sandbox);
+/* Whether it confines less than bubblewrap was asked to. */
+bool sandbox_is_weakened(const Sandbox *sandbox);
 /* "bubblewrap", or the weaker kind and how it is weaker. */
 const char *sandbox_description(const Sandbox *sandbox);
 /* The work directory, as seen from outside. */

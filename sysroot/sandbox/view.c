@@ -19,6 +19,14 @@ void view_expose(GPtrArray *view, const char *source, const char *target, enum a
     g_ptr_array_add(view, g_memdup2(&exposure, sizeof exposure));
 }
 
+bool view_has(const GPtrArray *view, const char *directory)
+{
+    EACH (const struct exposure, exposure, view)
+        if (path_below(exposure->target, directory))
+            return true;
+    return false;
+}
+
 static int by_target(const void *a, const void *b)
 {
     return strcmp((*(struct exposure *const *)a)->target, (*(struct exposure *const *)b)->target);

@@ -155,7 +155,7 @@ static bool dry_run(struct call *call, Plan *plan, const struct trust *trust, co
     show_plan(call, plan);
     if (!trust->expect && !earlier->result)
         return true;
-    g_autoptr(Manifest) manifest = build_manifest(plan, &call->work, err);
+    g_autoptr(Manifest) manifest = build_manifest(plan, option_flag(call, "rehash"), &call->work, err);
     if (!manifest)
         return false;
     result_set(call, "id", json_string(digest_hex(&manifest->id).text));
@@ -247,6 +247,7 @@ static bool build(struct call *call, const struct earlier *earlier, struct error
         .output = option_flag(call, "output") ? option_text(call, "output") : ".",
         .directory = option_text(call, "dir"),
         .hard_links = same(option_text(call, "link"), "hard"),
+        .rehash = option_flag(call, "rehash"),
         .level = (int)level,
         .trust = trust,
         .earlier = *earlier,
@@ -284,7 +285,7 @@ const struct subcommand command_build = {
                "cuda rocm nccl cudnn nvshmem rccl add recipe host-cxx no-host tools only without only-arch arch url "
                "link-only output dir link "
                "save config "
-               "expect dry-run why no-smoke require-gpu sandbox level",
+               "expect dry-run why no-smoke require-gpu sandbox level rehash",
     .examples = "gpuroot build --cuda /usr/local/cuda\n"
                 "gpuroot build --rocm /opt/rocm --arch gfx90a\n"
                 "gpuroot build --only nvcc,cudart,nccl --url https://example.com/toolchains",

@@ -11,7 +11,7 @@
 static bool is_saved(const char *name)
 {
     return !g_strv_contains(
-        LIST("config", "save", "expect", "dry-run", "why", "json", "jobs", "quiet", "verbose", "help"), name);
+        LIST("config", "save", "expect", "dry-run", "why", "rehash", "json", "jobs", "quiet", "verbose", "help"), name);
 }
 
 /* Where in `value` a path of this machine starts; NULL if it has none. */

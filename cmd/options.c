@@ -42,6 +42,7 @@ static const struct option_spec specs[] = {
     {"no-smoke", 0, NULL, ONCE, "skip the smoke test"},
     {"require-gpu", 0, NULL, ONCE, "fail unless the kernel runs on a GPU"},
     {"level", 0, "N", ONCE, "zstd level, 1 to 19 (default 1); never changes the ID"},
+    {"rehash", 0, NULL, ONCE, "trust no remembered hash or frame: read every byte again"},
     {"sandbox", 0, "auto|bwrap|landlock|none", ONCE, "how to hide the host (default auto)"},
     {"bind", 0, "DIR[:rw]", REPEATS, "show DIR inside, at the same path"},
     {"env", 0, "NAME[=VALUE]", REPEATS, "pass a variable in, or all that match a pattern such as 'NCCL_*'"},

@@ -20,7 +20,7 @@ static void expect_change_noticed(bool through_mapping)
     g_autoptr(GPtrArray) installs = strings_new();
     strings_add(installs, "p=p");
     g_autoptr(Plan) plan = build_plan(&(struct request){.installs = installs, .no_host = true}, &err);
-    g_autoptr(Manifest) manifest = plan ? build_manifest(plan, &work, &err) : NULL;
+    g_autoptr(Manifest) manifest = plan ? build_manifest(plan, false, &work, &err) : NULL;
     cr_assert(manifest);
     AUTO_PACKED struct packed linked = {0};
     shell("ln p/file another-name");

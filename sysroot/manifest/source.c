@@ -172,11 +172,11 @@ static char *cache_file(const Plan *plan, const char *cache)
     return cache_path(directory, ((const struct install *)first->installs->pdata[0])->real);
 }
 
-bool sources_hash(Plan *plan, const char *cache, struct work *work, struct error *err)
+bool sources_hash(Plan *plan, const char *cache, bool rehash, struct work *work, struct error *err)
 {
     int64_t started_ns = g_get_real_time() * 1000;
     g_autofree char *path = cache ? cache_file(plan, cache) : NULL;
-    g_autoptr(GBytes) loaded = path ? cache_load(path) : NULL;
+    g_autoptr(GBytes) loaded = path && !rehash ? cache_load(path) : NULL;
     g_autoptr(GHashTable) records = index_cache(loaded);
 
     g_autoptr(GPtrArray) entries = plan_entries(plan, NULL);

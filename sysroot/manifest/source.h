@@ -11,5 +11,6 @@
 
 /* Reads one whole piece: the last, or only, one may be short. */
 bool source_read_piece(const struct entry *entry, uint64_t offset, void *buffer, struct error *err);
-/* Gives every entry its digest. `cache` is a directory in which to remember them, or NULL. */
-bool sources_hash(Plan *plan, const char *cache, struct work *work, struct error *err);
+/* Gives every entry its digest. `cache` is a directory in which to remember them, or NULL. With `rehash`, what it
+ * remembers is replaced and not believed. */
+bool sources_hash(Plan *plan, const char *cache, bool rehash, struct work *work, struct error *err);

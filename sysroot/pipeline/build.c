@@ -70,10 +70,10 @@ static bool check_outside_sources(const Plan *plan, const char *output, struct e
     return true;
 }
 
-Manifest *build_manifest(Plan *plan, struct work *work, struct error *err)
+Manifest *build_manifest(Plan *plan, bool rehash, struct work *work, struct error *err)
 {
     g_autofree char *cache = store_path("cache");
-    if (!check_outside_sources(plan, cache, err) || !sources_hash(plan, cache, work, err))
+    if (!check_outside_sources(plan, cache, err) || !sources_hash(plan, cache, rehash, work, err))
         return NULL;
     emit_stamps(plan);
     return manifest_describe(plan, err);
@@ -163,15 +163,15 @@ bool build_archive(Plan *plan, const struct build_options *options, struct work 
         && (!check_outside_sources(plan, directory, err) || !staging_check_vacant(directory, err)
             || !staging_begin_for(&tree, directory, err)))
         return false;
-    built->manifest = build_manifest(plan, work, err);
+    built->manifest = build_manifest(plan, options->rehash, work, err);
     if (!built->manifest || !trust_check(&options->trust, built->manifest, "the install", err)
         || !drift_check(&options->earlier, built->manifest, plan->warnings, err))
         return false;
 
-    g_autofree char *cache = store_path("cache");
+    g_autofree char *cache = options->rehash ? NULL : store_path("cache");
     built->archive = final_path(output, names_file, built->manifest);
     packed_init(&built->packed, built->manifest, options->level);
-    built->unchanged = history_is_current(cache, built->archive, &built->packed);
+    built->unchanged = cache && history_is_current(cache, built->archive, &built->packed);
     if (!built->unchanged
         && !archive_pack(&(struct content){read_source, plan}, built->manifest, options->level, cache, staging.path,
                          work, &built->packed, err))

@@ -13,6 +13,7 @@ struct build_options {
     const char *output;    /* a directory, or a name that ends in .tar.zst */
     const char *directory; /* where to leave the tree as well; may be NULL */
     bool hard_links;
+    bool rehash; /* trust nothing that earlier builds left */
     int level;
     struct trust trust;
     struct earlier earlier;
@@ -37,7 +38,7 @@ Plan *build_plan(const struct request *request, struct error *err);
 /* Refuses a smoke-test target that no toolkit spells that way, before any real work is done. */
 bool build_check_targets(const Plan *plan, const GPtrArray *targets, struct error *err);
 /* Hashes the plan's sources and stamps its compilers. Call it once. */
-Manifest *build_manifest(Plan *plan, struct work *work, struct error *err);
+Manifest *build_manifest(Plan *plan, bool rehash, struct work *work, struct error *err);
 /* Nothing gets its final name until every step has passed. */
 bool build_archive(Plan *plan, const struct build_options *options, struct work *work, struct built *built,
                    struct error *err);

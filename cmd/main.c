@@ -1,5 +1,7 @@
 #include "base/bounds.h"
 #include "base/inherited.h"
+#include "base/process.h"
+#include "exhaustion.h"
 #include "help.h"
 #include "options.h"
 #include "output.h"
@@ -54,6 +56,7 @@ static bool dispatch(struct call *call, int argc, char **argv, struct error *err
     }
     if (!(call->command = at < argc ? subcommand_find(call, argv[at], err) : &command_help))
         return false;
+    memory_exhaustion_exits(call->command->runs_program ? STATUS_NOT_OBTAINED : STATUS_UNABLE);
     if (at < argc)
         memmove(&argv[at], &argv[at + 1], (size_t)(argc-- - at) * sizeof *argv);
     else if (argc == 1)
@@ -99,6 +102,6 @@ int main(int argc, char **argv)
         (void)raise(work_interruption());
     }
     if (err.message && call.command && call.command->runs_program)
-        return 125;
+        return STATUS_NOT_OBTAINED;
     return written ? status : STATUS_UNABLE;
 }

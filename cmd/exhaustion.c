@@ -1,0 +1,43 @@
+#include "exhaustion.h"
+
+#include "base/json.h"
+
+#include <signal.h>
+
+static int exit_status;
+
+static void end_for_want_of_memory(void)
+{
+    static const char message[] = "gpuroot: error: out of memory\n"
+                                  "  hint: use fewer threads (-j1 needs about 100 MB), or raise the job's limit\n";
+    (void)!write(STDERR_FILENO, message, sizeof message - 1);
+    _exit(exit_status);
+}
+
+static void on_fatal_message(const char *domain, GLogLevelFlags level, const char *message, void *data)
+{
+    if (strstr(message, "failed to allocate"))
+        end_for_want_of_memory();
+    g_log_default_handler(domain, level, message, data);
+}
+
+/* With no memory left even for its message, GLib traps or aborts; other libraries follow a null pointer. */
+static void on_crash(int number)
+{
+    if (errno == ENOMEM)
+        end_for_want_of_memory();
+    (void)raise(number);
+}
+
+void memory_exhaustion_exits(int status)
+{
+    exit_status = status;
+    json_set_alloc_funcs(g_malloc, g_free);
+    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION, on_fatal_message, NULL);
+    const int numbers[] = {SIGTRAP, SIGABRT, SIGSEGV};
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
+        struct sigaction old;
+        if (sigaction(numbers[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
+            sigaction(numbers[i], &(struct sigaction){.sa_handler = on_crash, .sa_flags = (int)SA_RESETHAND}, NULL);
+    }
+}

@@ -13,7 +13,7 @@ pwd
 echo /*
 for file in /etc/passwd /usr/include/zstd.h /usr/bin/env "$1"; do ! test -e "$file" || echo "$file"; done
 END
-is /work '/BUILD.bazel /MODULE.bazel /WORKSPACE /bin /cuda /defs.bzl /dev /gpuroot /lib /lib64 /licenses /manifest.json /proc /tmp /usr /work' <seen
+is /work '/BUILD.bazel /MODULE.bazel /WORKSPACE /bin /cuda /defs.bzl /dev /etc /gpuroot /lib /lib64 /licenses /manifest.json /proc /tmp /usr /work' <seen
 
 gpuroot run "$archive" -- sh >seen <<'END'
 while read -r name rest; do echo "$name"; done </proc/net/dev

@@ -98,7 +98,7 @@ $(BUILD)/fuzzer: $(BUILD)/tests/fuzz/fuzzer.o $(LIBRARY_OBJECTS)
 	@echo LD $@
 	@$(CC) $(CFLAGS) -fsanitize=fuzzer -o $@ $^ $(LINK_LIBRARIES)
 
-$(BUILD)/tests/%.o: WARNINGS := -Wall -Wextra
+$(BUILD)/tests/%.o: WARNINGS := -Wall -Wextra -Werror=incompatible-pointer-types
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
 	@echo CC $<

@@ -7,6 +7,11 @@
 
 #include <sys/mman.h>
 
+static bool read_source(const void *plan, const struct file *file, uint64_t offset, void *buffer, struct error *err)
+{
+    return source_read_piece(plan_find(plan, file->path), offset, buffer, err);
+}
+
 static void expect_change_noticed(bool through_mapping)
 {
     shell("mkdir p; echo before >p/file");
@@ -19,19 +24,21 @@ static void expect_change_noticed(bool through_mapping)
     struct work work = {.threads = 2};
     g_autoptr(GPtrArray) installs = strings_new();
     strings_add(installs, "p=p");
-    g_autoptr(Plan) plan = build_plan(&(struct request){.installs = installs, .no_host = true}, &err);
+    g_autoptr(Origin) origin = origin_open(NULL, NULL, &work, &err);
+    g_autoptr(Plan) plan = build_plan(&(struct request){.origin = origin, .installs = installs, .no_host = true}, &err);
     g_autoptr(Manifest) manifest = plan ? build_manifest(plan, false, &work, &err) : NULL;
     cr_assert(manifest);
+    const struct content content = {read_source, plan};
     AUTO_PACKED struct packed linked = {0};
     shell("ln p/file another-name");
-    cr_assert(archive_pack(plan, manifest, 1, NULL, "fine", &work, &linked, &err), "%s", err.message);
+    cr_assert(archive_pack(&content, manifest, 1, NULL, "fine", &work, &linked, &err), "%s", err.message);
     if (through_mapping)
         mapped[1] = 'E';
     else
         shell("echo after. >p/file");
 
     AUTO_PACKED struct packed packed = {0};
-    cr_assert_not(archive_pack(plan, manifest, 1, NULL, "out", &work, &packed, &err));
+    cr_assert_not(archive_pack(&content, manifest, 1, NULL, "out", &work, &packed, &err));
     cr_assert(strstr(err.message, "p/file changed while it was being packed"), "%s", err.message);
 }
 

@@ -35,7 +35,8 @@ Test(root, a_plan_holds_the_roots_files_and_none_of_this_machines, IN_DIRECTORY)
     shell("lay_out <<<'library image/opt/kit/lib/libcublas.so.13 libcublas.so.13 libz.so.1'");
     shell("lay_out <<<'library image/extra/libz.so.1 libz.so.1'; lay_out <<<'file image/etc/ld.so.conf /extra'");
     AUTO_ERROR struct error err = {0};
-    g_autoptr(Plan) plan = build_plan(&(struct request){.root = "image", .no_host = true}, &err);
+    g_autoptr(Origin) origin = origin_open("image", NULL, &(struct work){.threads = 1}, &err);
+    g_autoptr(Plan) plan = build_plan(&(struct request){.origin = origin, .no_host = true}, &err);
     cr_assert(plan, "%s", err.message);
     cr_expect_str_eq(plan_find(plan, "cuda/bin/nvcc")->real, "/opt/kit/bin/nvcc");
     cr_expect_str_eq(plan_find(plan, "usr/lib/gpuroot/libz.so.1")->real, "/extra/libz.so.1");
@@ -52,7 +53,8 @@ Test(root, its_own_compiler_is_asked, IN_DIRECTORY)
     shell("cp image/usr/lib/gpuroot/* image/lib/*-linux-gnu");
     AUTO_ERROR struct error err = {0};
     g_autoptr(GPtrArray) installs = strings_of(LIST("p=/p"));
-    g_autoptr(Plan) plan = build_plan(&(struct request){.root = "image", .installs = installs}, &err);
+    g_autoptr(Origin) origin = origin_open("image", NULL, &(struct work){.threads = 1}, &err);
+    g_autoptr(Plan) plan = build_plan(&(struct request){.origin = origin, .installs = installs}, &err);
     cr_assert(plan, "%s", err.message);
     /* On this machine that name is a link. */
     cr_expect_str_eq(plan_find(plan, "usr/bin/g++")->real, "/usr/bin/g++");

@@ -94,12 +94,18 @@ struct hex digest_hex(const struct digest *digest)
     return hex;
 }
 
+/* For one of `hex_digits`. A manifest has hundreds of thousands, and a call or a branch for each shows. */
+static uint8_t value_of(char digit)
+{
+    return (uint8_t)((digit & 15) + 9 * (digit >> 6));
+}
+
 bool digest_parse(const char *text, struct digest *digest)
 {
     if (strspn(text, hex_digits) != 64 || text[64])
         return false;
     for (size_t i = 0; i < sizeof digest->bytes; i++)
-        digest->bytes[i] = (uint8_t)(g_ascii_xdigit_value(text[2 * i]) * 16 + g_ascii_xdigit_value(text[2 * i + 1]));
+        digest->bytes[i] = (uint8_t)(value_of(text[2 * i]) * 16 + value_of(text[2 * i + 1]));
     return true;
 }
 

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/places.h"
 #include "base/text.h"
+#include "manifest/file_lines.h"
 
 static bool damaged(struct error *err, const char *origin, const char *subject, const char *problem)
 {
@@ -34,55 +35,119 @@ static bool add_directories(Manifest *manifest, const char *path, bool itself, c
         || damaged(err, origin, "it", "has more directories than the limit");
 }
 
-static bool parse_file(Manifest *manifest, json_t *item, const char *origin, struct error *err)
+static bool share_a_directory(const char *a, const char *b)
 {
-    const char *path, *component, *sha256, *part = CORE_PART;
-    json_int_t size, time = 0;
-    int executable;
-    json_error_t why;
-    if (json_unpack_ex(item, &why, 0, "{s:s, s:s, s:s, s:I, s:b, s?I, s?s}", "path", &path, "component", &component,
-                       "sha256", &sha256, "size", &size, "executable", &executable, "mtime", &time, "part", &part))
-        return damaged(err, origin, "an entry of \"files\":", why.text);
+    size_t length = (size_t)(path_name(a) - a);
+    return strncmp(a, b, length) == 0 && !strchr(b + length, '/');
+}
 
-    struct file *file = &manifest->files[manifest->count];
-    if (!digest_parse(sha256, &file->digest))
+/* Neighbours mostly have the same, and comparing is quicker than looking up. */
+static const char *kept_name(Manifest *manifest, const char *name, const char *previous)
+{
+    return same(name, previous) ? previous : g_string_chunk_insert_const(manifest->strings, name);
+}
+
+static bool add_file(Manifest *manifest, const struct file_line *entry, const char *origin, struct error *err)
+{
+    const char *path = entry->path;
+    if (manifest->count == MAX_FILES)
+        return damaged(err, origin, "\"files\"", "passes the limit of 500000");
+    const struct file previous = manifest->count ? manifest->files[manifest->count - 1] : (struct file){0};
+    struct file file = {.size = (uint64_t)entry->size, .executable = entry->executable, .time = (uint32_t)entry->time};
+    if (!digest_parse(entry->sha256, &file.digest))
         return damaged(err, origin, path, "has no valid SHA-256");
-    if (size < 0 || (uint64_t)size > 4 * MAX_TREE_BYTES - manifest->total_size)
+    if (entry->size < 0 || file.size > 4 * MAX_TREE_BYTES - manifest->total_size)
         return damaged(err, origin, path, "has a size that is negative or passes the limit for a tree");
-    if (time < 0 || time > INT32_MAX)
+    if (entry->time < 0 || entry->time > INT32_MAX)
         return damaged(err, origin, path, "has a time that is out of range");
-    if (same(path, MANIFEST_NAME) || (manifest->count && strcmp(file[-1].path, path) >= 0))
+    if (same(path, MANIFEST_NAME) || (previous.path && strcmp(previous.path, path) >= 0))
         return damaged(err, origin, path, "is repeated or out of order");
-    file->path = g_string_chunk_insert(manifest->strings, path);
-    file->component = g_string_chunk_insert_const(manifest->strings, component);
-    file->part = g_string_chunk_insert_const(manifest->strings, part);
-    file->size = (uint64_t)size;
-    file->executable = executable;
-    file->time = (uint32_t)time;
-    manifest->total_size += file->size;
-    manifest->count++;
+    if (path_objection(path))
+        return damaged(err, origin, path, path_objection(path));
+
+    file.path = g_string_chunk_insert(manifest->strings, path);
+    file.component = kept_name(manifest, entry->component, previous.component);
+    file.part = kept_name(manifest, entry->part ? entry->part : CORE_PART, previous.part);
+    bool is_full = (manifest->count & (manifest->count + 1)) == 0; /* the room doubles */
+    if (is_full)
+        manifest->files = g_renew(struct file, manifest->files, 2 * (manifest->count + 1));
+    manifest->files[manifest->count++] = file;
+    manifest->total_size += file.size;
+    if (previous.path && share_a_directory(previous.path, path))
+        return true;
     return add_directories(manifest, path, false, origin, err);
 }
 
-static bool parse_tree(Manifest *manifest, const char *origin, struct error *err)
+static bool parse_json(Manifest *manifest, const char *data, size_t size, const char *origin, struct error *err)
 {
+    if (has_too_many_values(data, size))
+        return damaged(err, origin, "it", "passes the limit of 128 MiB or of 500000 files");
+    json_error_t why;
+    manifest->document = json_loadb(size ? data : "", size, JSON_REJECT_DUPLICATES, &why);
+    if (!manifest->document)
+        return damaged(err, origin, "JSON:", why.text);
+    json_int_t format = json_integer_value(json_object_get(manifest->document, "format"));
+    if (format > MANIFEST_FORMAT)
+        return fail(err, origin, "%s has format %lld, and this gpuroot reads up to format %d", origin, format,
+                    MANIFEST_FORMAT)
+            || hint(err, "use a newer gpuroot");
+    return format >= 1 || damaged(err, origin, "\"format\"", "is missing");
+}
+
+static bool parse_any_form(Manifest *manifest, const char *origin, struct error *err)
+{
+    size_t size;
+    const char *data = g_bytes_get_data(manifest->bytes, &size);
+    if (!parse_json(manifest, data, size, origin, err))
+        return false;
     json_t *files = json_object_get(manifest->document, "files");
     if (!json_is_array(files) || json_array_size(files) > MAX_FILES)
         return damaged(err, origin, "\"files\"", "is missing or passes the limit of 500000");
-    manifest->files = g_new(struct file, json_array_size(files) + 1);
-    for (size_t i = 0; i < json_array_size(files); i++)
-        if (!parse_file(manifest, json_array_get(files, i), origin, err))
+    for (size_t i = 0; i < json_array_size(files); i++) {
+        struct file_line entry;
+        json_error_t why;
+        if (!file_line_unpack(json_array_get(files, i), &entry, &why))
+            return damaged(err, origin, "an entry of \"files\":", why.text);
+        if (!add_file(manifest, &entry, origin, err))
             return false;
-    json_object_del(manifest->document, "files");
+    }
+    return true;
+}
 
+/* Accepts nothing that parse_any_form() would refuse or read otherwise, and leaves it to say what is wrong. */
+static bool parse_own_form(Manifest *manifest)
+{
+    size_t size;
+    const char *data = g_bytes_get_data(manifest->bytes, &size);
+    AUTO_ERROR struct error ignored = {0};
+    AUTO_FILE_LINES struct file_lines lines = {0};
+    if (!file_lines_find(&lines, data, size))
+        return false;
+
+    /* The list gives way to the ID, which no manifest can spell: where that turns up, the list stood. */
+    struct hex id = digest_hex(&manifest->id);
+    g_autoptr(GString) rest = g_string_new_len(data, lines.start - data);
+    g_string_append_printf(rest, "\"%s\"", id.text);
+    g_string_append_len(rest, lines.end, data + size - lines.end);
+    if (!parse_json(manifest, rest->str, rest->len, "", &ignored)
+        || !same(json_get_text(manifest->document, "files"), id.text))
+        return false;
+
+    for (struct file_line entry; file_lines_next(&lines, &entry);)
+        if (!add_file(manifest, &entry, "", &ignored))
+            return false;
+    return file_lines_ended(&lines);
+}
+
+static bool check_tree(Manifest *manifest, const char *origin, struct error *err)
+{
     EACH (const char, directory, manifest->empty)
         if (!add_directories(manifest, directory, true, origin, err))
             return false;
-    for (size_t i = 0; i <= manifest->count; i++) {
-        const char *path = i < manifest->count ? manifest->files[i].path : MANIFEST_NAME;
-        if (g_hash_table_contains(manifest->directories, path))
+    g_autoptr(GPtrArray) directories = string_set_sorted(manifest->directories);
+    EACH (const char, path, directories)
+        if (manifest_find(manifest, path) || same(path, MANIFEST_NAME))
             return damaged(err, origin, path, "is both a file and a directory");
-    }
     return true;
 }
 
@@ -125,34 +190,32 @@ static bool read_installed(Manifest *manifest, const char *origin, struct error 
     return !why.message || damaged(err, origin, "in", why.message);
 }
 
+static Manifest *manifest_new(GBytes *bytes, const struct digest *id)
+{
+    const Manifest manifest = {.bytes = g_bytes_ref(bytes),
+                               .id = *id,
+                               .files = g_new(struct file, 1),
+                               .directories = string_set_new(),
+                               .strings = g_string_chunk_new(64 * KIB),
+                               .owned = reader_owned_new()};
+    return g_memdup2(&manifest, sizeof manifest);
+}
+
 Manifest *manifest_parse(GBytes *bytes, const char *origin, struct error *err)
 {
-    size_t size;
-    const char *data = g_bytes_get_data(bytes, &size);
-    if (size > MAX_MANIFEST_BYTES || has_too_many_values(data, size))
+    if (g_bytes_get_size(bytes) > MAX_MANIFEST_BYTES)
         return null_after(damaged(err, origin, "it", "passes the limit of 128 MiB or of 500000 files"));
-    json_error_t why;
-    json_auto_t *document = json_loadb(size ? data : "", size, JSON_REJECT_DUPLICATES, &why);
-    if (!document)
-        return null_after(damaged(err, origin, "JSON:", why.text));
-
-    json_int_t format = json_integer_value(json_object_get(document, "format"));
-    if (format > MANIFEST_FORMAT)
-        return null_after(fail(err, origin, "%s has format %lld, and this gpuroot reads up to format %d", origin,
-                               format, MANIFEST_FORMAT)
-                          || hint(err, "use a newer gpuroot"));
-    if (format < 1)
-        return null_after(damaged(err, origin, "\"format\"", "is missing"));
-
-    g_autoptr(Manifest) manifest = g_new0(Manifest, 1);
-    manifest->bytes = g_bytes_ref(bytes);
-    manifest->id = digest_of_bytes(bytes);
-    manifest->document = json_incref(document);
-    manifest->empty = strings_of_json(json_object_get(document, "directories"));
-    manifest->directories = string_set_new();
-    manifest->strings = g_string_chunk_new(64 * KIB);
-    manifest->owned = reader_owned_new();
-    bool valid = parse_tree(manifest, origin, err) && check_description(manifest, origin, err)
+    struct digest id = digest_of_bytes(bytes);
+    g_autoptr(Manifest) manifest = manifest_new(bytes, &id);
+    if (!parse_own_form(manifest)) {
+        manifest_free(manifest);
+        manifest = manifest_new(bytes, &id);
+        if (!parse_any_form(manifest, origin, err))
+            return NULL;
+    }
+    json_object_del(manifest->document, "files");
+    manifest->empty = strings_of_json(json_object_get(manifest->document, "directories"));
+    bool valid = check_tree(manifest, origin, err) && check_description(manifest, origin, err)
         && read_installed(manifest, origin, err);
     return valid ? g_steal_pointer(&manifest) : NULL;
 }
@@ -172,7 +235,7 @@ void manifest_free(Manifest *manifest)
     g_bytes_unref(manifest->bytes);
     json_decref(manifest->document);
     g_free(manifest->files);
-    g_ptr_array_unref(manifest->empty);
+    g_clear_pointer(&manifest->empty, g_ptr_array_unref);
     g_hash_table_unref(manifest->directories);
     g_ptr_array_unref(manifest->owned);
     g_string_chunk_free(manifest->strings);

@@ -109,15 +109,17 @@ GBytes *file_read(const char *path, uint64_t limit, struct error *err)
     if (fd < 0 || fstat(fd, &status) != 0)
         return null_after(fail_errno(err, path, "cannot read %s", path));
 
-    g_autoptr(GString) content = g_string_new(NULL);
+    const size_t step = 64 * KIB;
+    g_autoptr(GString) content = g_string_sized_new(MIN((uint64_t)status.st_size, limit) + step);
     while ((uint64_t)status.st_size <= limit && content->len <= limit) {
-        char buffer[64 * KIB];
-        ssize_t count = read(fd, buffer, sizeof buffer);
+        size_t had = content->len;
+        size_t room = MAX(step, (size_t)status.st_size - MIN(had, (size_t)status.st_size));
+        ssize_t count = read(fd, g_string_set_size(content, had + room)->str + had, room);
         if (count < 0)
             return null_after(fail_errno(err, path, "cannot read %s", path));
-        if (count == 0)
-            return g_string_free_to_bytes(g_steal_pointer(&content));
-        g_string_append_len(content, buffer, count);
+        g_string_truncate(content, had + (size_t)count);
+        if (count == 0) /* at its own size, since many small ones may be kept */
+            return g_bytes_new_take(g_realloc(g_string_free(g_steal_pointer(&content), FALSE), had + 1), had);
     }
     g_autofree char *most = g_format_size_full(limit, G_FORMAT_SIZE_IEC_UNITS);
     return null_after(fail(err, path, "%s is larger than the limit of %s", path, most));
@@ -160,11 +162,15 @@ bool directory_create_parent(const char *path, struct error *err)
     return directory_create(parent, err);
 }
 
-GPtrArray *directory_list(const char *path, struct error *err)
+GPtrArray *directory_open(const char *path, int *fd, struct error *err)
 {
-    g_autoptr(DIR) directory = opendir(path);
-    if (!directory)
+    *fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    int copy = *fd < 0 ? -1 : fcntl(*fd, F_DUPFD_CLOEXEC, 0);
+    g_autoptr(DIR) directory = copy < 0 ? NULL : fdopendir(copy);
+    if (!directory) {
+        close_descriptor(&copy);
         return null_after(fail_errno(err, path, "cannot read the directory %s", path));
+    }
     g_autoptr(GPtrArray) names = strings_new();
     const struct dirent *item;
     while (errno = 0, (item = readdir(directory)))
@@ -174,6 +180,12 @@ GPtrArray *directory_list(const char *path, struct error *err)
         return null_after(fail_errno(err, path, "cannot read the directory %s", path));
     strings_sort(names);
     return g_steal_pointer(&names);
+}
+
+GPtrArray *directory_list(const char *path, struct error *err)
+{
+    AUTO_CLOSE int fd = -1;
+    return directory_open(path, &fd, err);
 }
 
 static int remove_one(const char *path, const struct stat *status G_GNUC_UNUSED, int type G_GNUC_UNUSED,

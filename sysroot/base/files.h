@@ -38,5 +38,7 @@ bool directory_create(const char *path, struct error *err);
 bool directory_create_parent(const char *path, struct error *err);
 /* The names in a directory, sorted bytewise. */
 GPtrArray *directory_list(const char *path, struct error *err);
+/* The same, and `*fd` is the directory, for the caller to close. */
+GPtrArray *directory_open(const char *path, int *fd, struct error *err);
 /* Removes a file or a whole directory, following no link. True if nothing is left. */
 bool remove_tree(const char *path);

@@ -73,9 +73,20 @@ const char *path_objection(const char *path)
     }
 }
 
+/* Settles most comparisons at a fraction of fnmatch()'s cost. */
+static bool differ_literally(const char *pattern, const char *path)
+{
+    for (; *pattern && *pattern != '*' && *pattern != '?' && *pattern != '[' && *pattern != '\\'; pattern++, path++)
+        if (*pattern != *path)
+            return true;
+    return false;
+}
+
 static bool pattern_matches(const char *pattern, const char *path)
 {
     const int flags = FNM_PATHNAME | FNM_LEADING_DIR;
+    if (differ_literally(pattern, path))
+        return false;
     if (!g_str_has_prefix(pattern, "**/"))
         return fnmatch(pattern, path, flags) == 0;
     for (const char *rest = path; fnmatch(pattern + 3, rest, flags) != 0; rest++) {

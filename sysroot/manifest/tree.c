@@ -2,6 +2,8 @@
 
 #include "base/staging.h"
 
+#define MOST_DEPTH 100U
+
 const char *const tree_mount_points[] = {"etc", "home", "mnt", "root", "sys", "var", "var/tmp", NULL};
 
 struct inspection {
@@ -14,6 +16,9 @@ struct inspection {
     GHashTable *inodes;  /* identity -> its names, as files of the manifest */
     GPtrArray *contents; /* the same lists */
     uint64_t total;
+    GPtrArray *level, *next_level; /* directories */
+    uint32_t depth;
+    GMutex mutex;
 };
 
 static void inspect_file(struct inspection *inspection, const struct file *file, const struct stat *status)
@@ -28,6 +33,7 @@ static void inspect_file(struct inspection *inspection, const struct file *file,
     }
     if (inspection->scrutiny < CHECK_BYTES)
         return;
+    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&inspection->mutex);
     struct identity identity = identity_of(status);
     GPtrArray *names = g_hash_table_lookup(inspection->inodes, &identity);
     if (!names) {
@@ -38,31 +44,76 @@ static void inspect_file(struct inspection *inspection, const struct file *file,
     g_ptr_array_add(names, (void *)file);
 }
 
-static bool inspect_directory(struct inspection *inspection, const char *relative, uint32_t depth, struct error *err)
+/* Names come in nearly the manifest's order. `previous` may be NULL. */
+static const struct file *find_file(const Manifest *manifest, const struct file *previous, const char *path)
 {
+    bool is_next = previous && previous + 1 < manifest->files + manifest->count && same(previous[1].path, path);
+    return is_next ? previous + 1 : manifest_find(manifest, path);
+}
+
+static void inspect_other(struct inspection *inspection, const char *path, const struct stat *status)
+{
+    if (S_ISDIR(status->st_mode) && inspection->depth < MOST_DEPTH) {
+        g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&inspection->mutex);
+        strings_add(inspection->next_level, path);
+    } else if (!S_ISREG(status->st_mode) || !same(path, MANIFEST_NAME)) {
+        findings_add(inspection->findings, "extra", path);
+    }
+}
+
+static bool directory_task(void *data, size_t index, uint32_t worker G_GNUC_UNUSED, struct error *err)
+{
+    struct inspection *inspection = data;
+    const char *relative = inspection->level->pdata[index];
     g_autofree char *directory = path_join(inspection->root, relative);
-    g_autoptr(GPtrArray) names = directory_list(directory, err);
+    AUTO_CLOSE int fd = -1;
+    g_autoptr(GPtrArray) names = directory_open(directory, &fd, err);
     if (!names)
         return false;
     bool is_expected = !*relative || g_hash_table_contains(inspection->manifest->directories, relative)
         || g_strv_contains(tree_mount_points, relative);
     if (names->len == 0 && !is_expected)
         findings_add(inspection->findings, "extra", relative);
+
+    g_autoptr(GString) path = g_string_new(relative);
+    size_t length = *relative ? g_string_append_c(path, '/')->len : 0;
+    const struct file *file = NULL;
     EACH (const char, name, names) {
-        g_autofree char *path = path_join(relative, name);
-        g_autofree char *full = path_join(directory, name);
+        g_string_append(g_string_truncate(path, length), name);
         struct stat status;
-        if (lstat(full, &status) != 0)
-            return fail_errno(err, full, "cannot read %s", full);
-        const struct file *file = manifest_find(inspection->manifest, path);
+        if (fstatat(fd, name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+            return fail_errno(err, directory, "cannot read %s/%s", directory, name);
+        file = find_file(inspection->manifest, file, path->str);
         if (file)
             inspect_file(inspection, file, &status);
-        else if (S_ISDIR(status.st_mode) && depth < 100 && !inspect_directory(inspection, path, depth + 1, err))
-            return false;
-        else if (S_ISDIR(status.st_mode) ? depth >= 100 : !same(path, MANIFEST_NAME) || !S_ISREG(status.st_mode))
-            findings_add(inspection->findings, "extra", path);
+        else
+            inspect_other(inspection, path->str, &status);
     }
     return true;
+}
+
+/* Level by level, so that only what was seen to be a directory is entered. */
+static bool inspect_directories(struct inspection *inspection, struct error *err)
+{
+    g_autoptr(GPtrArray) level = strings_of(LIST(""));
+    for (; level->len > 0; inspection->depth++) {
+        inspection->level = level;
+        inspection->next_level = strings_new();
+        bool inspected = work_run(inspection->work, level->len, directory_task, inspection, err);
+        g_ptr_array_unref(level);
+        level = inspection->next_level;
+        if (!inspected)
+            return false;
+    }
+    return true;
+}
+
+/* One file cannot be hashed by two threads. */
+static int large_first(const void *a, const void *b)
+{
+    const struct file *first = (*(GPtrArray *const *)a)->pdata[0];
+    const struct file *second = (*(GPtrArray *const *)b)->pdata[0];
+    return (first->size < second->size) - (first->size > second->size);
 }
 
 static bool hash_task(void *data, size_t index, uint32_t worker G_GNUC_UNUSED, struct error *err)
@@ -89,9 +140,9 @@ bool tree_check(const char *root, const Manifest *manifest, enum scrutiny scruti
     g_autoptr(GHashTable) inodes =
         g_hash_table_new_full(identity_hash, identity_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GPtrArray) contents = g_ptr_array_new();
-    struct inspection inspection = {root, manifest, scrutiny, work, findings ? findings : &own,
-                                    seen, inodes,   contents, 0};
-    if (!inspect_directory(&inspection, "", 0, err))
+    struct inspection inspection = {root, manifest, scrutiny, work,      findings ? findings : &own,
+                                    seen, inodes,   contents, .total = 0};
+    if (!inspect_directories(&inspection, err))
         return false;
 
     for (size_t i = 0; i < manifest->count; i++)
@@ -102,6 +153,7 @@ bool tree_check(const char *root, const Manifest *manifest, enum scrutiny scruti
         if (!is_directory(path))
             findings_add(inspection.findings, "missing", directory);
     }
+    g_ptr_array_sort(contents, large_first);
     if (contents->len)
         work_stage(work, "verifying", inspection.total);
     return work_run(work, contents->len, hash_task, &inspection, err)

@@ -82,7 +82,18 @@ static bool lock_tree(int lock, off_t byte, enum lock_mode mode, const char *roo
     return true;
 }
 
-/* Gives `*manifest` that of a sound tree. Where it holds one already, the tree's own need only have its hash. */
+static Manifest *parse_with_id(GBytes *bytes, const struct digest *id, const char *root, struct error *err)
+{
+    AUTO_ERROR struct error why = {0};
+    g_autoptr(Manifest) manifest = manifest_parse(bytes, root, &why);
+    struct digest actual = manifest ? manifest->id : digest_of_bytes(bytes);
+    if (!digest_equal(&actual, id))
+        return null_after(fault(err, root, "the manifest of %s was changed", root));
+    error_move(err, &why);
+    return g_steal_pointer(&manifest);
+}
+
+/* Gives `*manifest` that of a sound tree. Where it holds one already, the tree's own need only have its bytes. */
 static bool check_tree(const char *root, const struct digest *id, Manifest **manifest, enum scrutiny scrutiny,
                        struct work *work, struct error *err)
 {
@@ -90,11 +101,10 @@ static bool check_tree(const char *root, const struct digest *id, Manifest **man
     g_autoptr(GBytes) bytes = file_read(path, MAX_MANIFEST_BYTES, err);
     if (!bytes)
         return false;
-    struct digest actual = digest_of_bytes(bytes);
-    if (!digest_equal(&actual, id))
+    if (*manifest && !g_bytes_equal(bytes, (*manifest)->bytes))
         return fault(err, root, "the manifest of %s was changed", root);
     if (!*manifest)
-        *manifest = manifest_parse(bytes, root, err);
+        *manifest = parse_with_id(bytes, id, root, err);
     return *manifest && tree_check(root, *manifest, scrutiny, work, NULL, err);
 }
 

@@ -15,6 +15,11 @@ static void suggest_tools(const Manifest *manifest, const char *program)
         note("the tree has only compilers, binutils and sh; `gpuroot build --tools` adds make, coreutils and more");
 }
 
+static void note_weakness(const char *description)
+{
+    note("running with %s", description);
+}
+
 static bool run(struct call *call, struct error *err)
 {
     g_autoptr(Sysroot) sysroot = sysroot_use(argument(call, 0), CHECK_TIMES, &call->work, err);
@@ -22,14 +27,10 @@ static bool run(struct call *call, struct error *err)
         return false;
     struct sandbox_options options = options_sandbox(call);
     options.work = ".";
-    g_autoptr(Sandbox) sandbox = sandbox_open(sysroot->root, sysroot->manifest, &options, err);
-    if (!sandbox)
-        return false;
-    if (sandbox_is_weakened(sandbox))
-        note("running with %s", sandbox_description(sandbox));
     say_verbatim(""); /* takes the progress line away */
     AUTO_OUTCOME struct outcome outcome = {0};
-    bool ran = sandbox_run(sandbox, strings_vector(call->arguments) + 1, false, &outcome, err);
+    bool ran = sandbox_run_once(sysroot->root, sysroot->manifest, &options, strings_vector(call->arguments) + 1,
+                                note_weakness, &outcome, err);
     call->status = outcome.status;
     if (ran && outcome.status == STATUS_NOT_FOUND)
         suggest_tools(sysroot->manifest, argument(call, 1));

@@ -57,15 +57,19 @@ bool process_run(const struct command *command, struct outcome *outcome, struct 
     if (command->capture && output < 0)
         return fail_errno(err, program, "cannot collect the output of %s", program);
 
-    const int third = 3;
-    size_t extra = command->extra_fd > 0;
+    AUTO_CLOSE int aside = command->stderr_aside ? fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0) : -1;
+    const int sources[] = {command->extra_fd, aside};
+    const int targets[] = {3, 4};
+    size_t extra = (size_t)(command->extra_fd > 0) + command->stderr_aside;
     GSpawnFlags flags = G_SPAWN_DO_NOT_REAP_CHILD | (command->capture ? 0 : G_SPAWN_CHILD_INHERITS_STDIN);
+    if (command->stderr_aside)
+        flags |= G_SPAWN_STDERR_TO_DEV_NULL;
     g_autoptr(GError) why = NULL;
     struct command copy = *command;
     GPid child;
     if (!g_spawn_async_with_pipes_and_fds(command->directory, command->argv, command->environment, flags, prepare_child,
-                                          &copy, -1, output, output, extra ? &command->extra_fd : NULL,
-                                          extra ? &third : NULL, extra, &child, NULL, NULL, NULL, &why))
+                                          &copy, -1, output, output, extra ? sources : NULL, extra ? targets : NULL,
+                                          extra, &child, NULL, NULL, NULL, &why))
         return fail(err, program, "cannot run %s: %s", program, why->message);
 
     outcome_clear(outcome);

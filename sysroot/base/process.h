@@ -9,6 +9,7 @@ struct command {
     const char *directory; /* NULL for the current one */
     bool capture;          /* collect stdout and stderr, and give no stdin; otherwise all three are ours */
     int extra_fd;          /* if above 0, becomes the child's descriptor 3 */
+    bool stderr_aside;     /* with `extra_fd`: our stderr is its descriptor 4, and its own goes nowhere */
     /* Runs in the child just before exec, so it may only make system calls. May be NULL. */
     void (*prepare)(void *data);
     void *data;

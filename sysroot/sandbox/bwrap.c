@@ -38,6 +38,7 @@ bool bwrap_run(const GPtrArray *view, const char *work_inside, bool network, con
     const struct command outer = {.argv = strings_vector(argv),
                                   .environment = LIST("LC_ALL=C"),
                                   .capture = command->capture,
-                                  .extra_fd = command->extra_fd};
+                                  .extra_fd = command->extra_fd,
+                                  .stderr_aside = command->stderr_aside};
     return process_run(&outer, outcome, err);
 }

@@ -200,30 +200,40 @@ static bool run_confined(const Sandbox *sandbox, const struct command *command, 
     return process_run(command, outcome, err);
 }
 
-bool sandbox_run(const Sandbox *sandbox, const char *const *argv, bool capture, struct outcome *outcome,
-                 struct error *err)
+/* A sandbox that fails to start exits like any program. So a shell inside first says that it is there, and then also
+ * gives 126 and 127 their usual meanings. */
+static bool launch(const Sandbox *sandbox, struct command command, struct outcome *outcome, bool *started,
+                   struct error *err)
 {
-    /* A sandbox that fails to start exits like any program. So a shell inside first says that it is there, and then
-     * also gives 126 and 127 their usual meanings. */
     int ends[2];
     if (pipe2(ends, O_CLOEXEC | O_NONBLOCK) != 0)
         return fail_errno(err, NULL, "cannot create a pipe");
     AUTO_CLOSE int reading = ends[0];
     AUTO_CLOSE int writing = ends[1];
-    g_autoptr(GPtrArray) words = strings_new();
-    strings_add_all(words, LIST("/bin/sh", "-c", "echo >&3 && exec \"$@\" 3>&-", "gpuroot"));
-    strings_add_all(words, argv);
+    const char *script =
+        command.stderr_aside ? "echo >&3 && exec \"$@\" 3>&- 2>&4 4>&-" : "echo >&3 && exec \"$@\" 3>&-";
+    g_autoptr(GPtrArray) words = strings_of(LIST("/bin/sh", "-c", script, "gpuroot"));
+    strings_add_all(words, command.argv);
 
     g_auto(GStrv) environment = environment_inside(sandbox);
-    const struct command command = {strings_vector(words), (const char *const *)environment, sandbox->work, capture,
-                                    .extra_fd = writing};
-    if (!run_confined(sandbox, &command, outcome, err))
-        return false;
+    command.argv = strings_vector(words);
+    command.environment = (const char *const *)environment;
+    command.directory = sandbox->work;
+    command.extra_fd = writing;
+    bool ended = run_confined(sandbox, &command, outcome, err);
     char sign;
-    if (read(reading, &sign, 1) == 1)
-        return true;
+    *started = read(reading, &sign, 1) == 1;
+    return ended;
+}
+
+bool sandbox_run(const Sandbox *sandbox, const char *const *argv, bool capture, struct outcome *outcome,
+                 struct error *err)
+{
+    bool started = false;
+    if (!launch(sandbox, (struct command){.argv = argv, .capture = capture}, outcome, &started, err))
+        return false;
     bool explained = outcome->output && *outcome->output;
-    return fail(err, NULL, "%s", explained ? g_strchomp(outcome->output) : "the sandbox did not start");
+    return started || fail(err, NULL, "%s", explained ? g_strchomp(outcome->output) : "the sandbox did not start");
 }
 
 static bool try_kind(Sandbox *sandbox, enum sandbox_kind kind, GPtrArray *reasons)
@@ -263,8 +273,8 @@ static bool choose_kind(Sandbox *sandbox, enum sandbox_kind wanted, struct error
                 "use Linux 5.13 or later with Landlock on; --sandbox none runs unconfined");
 }
 
-Sandbox *sandbox_open(const char *root, const Manifest *manifest, const struct sandbox_options *options,
-                      struct error *err)
+static Sandbox *prepare(const char *root, const Manifest *manifest, const struct sandbox_options *options,
+                        struct error *err)
 {
     if (!manifest_check_platform(manifest, root, err))
         return NULL;
@@ -274,9 +284,39 @@ Sandbox *sandbox_open(const char *root, const Manifest *manifest, const struct s
     if (!sandbox->tree)
         return null_after(fail_errno(err, root, "cannot read %s", root));
     return staging_begin(&sandbox->scratch, g_get_tmp_dir(), err) && collect_passed(sandbox, options->passed, err)
-            && build_view(sandbox, options, err) && choose_kind(sandbox, options->kind, err)
+            && build_view(sandbox, options, err)
         ? g_steal_pointer(&sandbox)
         : NULL;
+}
+
+Sandbox *sandbox_open(const char *root, const Manifest *manifest, const struct sandbox_options *options,
+                      struct error *err)
+{
+    g_autoptr(Sandbox) sandbox = prepare(root, manifest, options, err);
+    return sandbox && choose_kind(sandbox, options->kind, err) ? g_steal_pointer(&sandbox) : NULL;
+}
+
+bool sandbox_run_once(const char *root, const Manifest *manifest, const struct sandbox_options *options,
+                      const char *const *argv, weakness_fn *report, struct outcome *outcome, struct error *err)
+{
+    g_autoptr(Sandbox) sandbox = prepare(root, manifest, options, err);
+    if (!sandbox)
+        return false;
+    if (options->kind == SANDBOX_AUTO || options->kind == SANDBOX_BWRAP) {
+        AUTO_ERROR struct error why = {0};
+        bool started = false;
+        sandbox->kind = SANDBOX_BWRAP;
+        bool ended = launch(sandbox, (struct command){.argv = argv, .stderr_aside = true}, outcome, &started, &why);
+        if (started) {
+            error_move(err, &why);
+            return ended;
+        }
+    }
+    if (!work_may_continue(err) || !choose_kind(sandbox, options->kind, err))
+        return false;
+    if (sandbox->kind != SANDBOX_BWRAP || sandbox->network == NETWORK_UNAVOIDABLE)
+        report(sandbox_description(sandbox));
+    return sandbox_run(sandbox, argv, false, outcome, err);
 }
 
 void sandbox_close(Sandbox *sandbox)
@@ -294,11 +334,6 @@ void sandbox_close(Sandbox *sandbox)
 enum sandbox_kind sandbox_kind(const Sandbox *sandbox)
 {
     return sandbox->kind;
-}
-
-bool sandbox_is_weakened(const Sandbox *sandbox)
-{
-    return sandbox->kind != SANDBOX_BWRAP || sandbox->network == NETWORK_UNAVOIDABLE;
 }
 
 const char *sandbox_description(const Sandbox *sandbox)

@@ -35,8 +35,6 @@ void sandbox_close(Sandbox *sandbox);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sandbox, sandbox_close)
 
 enum sandbox_kind sandbox_kind(const Sandbox *sandbox);
-/* Whether it confines less than bubblewrap was asked to. */
-bool sandbox_is_weakened(const Sandbox *sandbox);
 /* "bubblewrap", or the weaker kind and how it is weaker. */
 const char *sandbox_description(const Sandbox *sandbox);
 /* The work directory, as seen from outside. */
@@ -49,3 +47,9 @@ char *sandbox_tree_path(const Sandbox *sandbox, const char *spelled);
 /* `argv[0]` is looked for on the sandbox's PATH. Fails only if the sandbox itself does. */
 bool sandbox_run(const Sandbox *sandbox, const char *const *argv, bool capture, struct outcome *outcome,
                  struct error *err);
+
+/* sandbox_open() and one sandbox_run() that captures nothing, without the cost of trying bubblewrap where it works.
+ * Before the program starts in anything weaker, `report` gets the description. */
+typedef void weakness_fn(const char *description);
+bool sandbox_run_once(const char *root, const Manifest *manifest, const struct sandbox_options *options,
+                      const char *const *argv, weakness_fn *report, struct outcome *outcome, struct error *err);

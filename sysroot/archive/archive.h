@@ -38,5 +38,15 @@ bool archive_verify(const Archive *archive, struct work *work, struct findings *
 /* The same while writing the tree into the new directory `root`, which the caller must discard on failure. Only what
  * the manifest lists is written. */
 bool archive_unpack(const Archive *archive, const char *root, bool read_only, struct work *work, struct error *err);
+/* Asked about each large file. `frames` is a digest of the file's and of its frames'. Having seen an unpack with that
+ * one succeed, it may make `path` a link to an equal file, whose bytes are then its own to check, and say so. The
+ * frames are then hashed and not decoded. */
+struct lender {
+    bool (*lend)(void *data, const struct file *file, const struct digest *frames, const char *path);
+    void *data;
+};
+/* archive_unpack() of a read-only tree. */
+bool archive_unpack_with(const Archive *archive, const char *root, const struct lender *lender, struct work *work,
+                         struct error *err);
 /* Unpacks so that the tree appears at `final` whole or not at all. */
 bool archive_unpack_to(const Archive *archive, const char *final, struct work *work, struct error *err);

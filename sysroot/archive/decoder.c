@@ -33,12 +33,19 @@ static bool has_large_window(const uint8_t *frame)
     return !single_segment && frame[5] > (MAX_WINDOW_LOG - 10) << 3;
 }
 
-bool decoder_decode(struct decoder *decoder, const struct frame *frame, bool *intact, struct error *err)
+bool decoder_check(struct decoder *decoder, const struct frame *frame, bool *intact, struct error *err)
 {
     if (!decoder_read(decoder, frame, err))
         return false;
     struct digest digest = digest_of(decoder->packed, frame->packed);
     *intact = digest_equal(&digest, &frame->digest);
+    return true;
+}
+
+bool decoder_decode(struct decoder *decoder, const struct frame *frame, bool *intact, struct error *err)
+{
+    if (!decoder_check(decoder, frame, intact, err))
+        return false;
     if (read_u32(decoder->packed) != ZSTD_MAGICNUMBER || has_large_window(decoder->packed)
         || ZSTD_findFrameCompressedSize(decoder->packed, frame->packed) != frame->packed)
         return frame_fault(frame, "it is not one zstd frame within the limits", err);

@@ -14,6 +14,8 @@ struct decoder {
 
 /* Leaves the frame's packed bytes in `decoder->packed`, unchecked. */
 bool decoder_read(struct decoder *decoder, const struct frame *frame, struct error *err);
+/* Compares them with the index. */
+bool decoder_check(struct decoder *decoder, const struct frame *frame, bool *intact, struct error *err);
 /* Leaves the frame's content in `decoder->data`. A frame that decompresses but has the wrong digest succeeds with
  * `*intact` false, so that the caller can go on to name the file that it spoils. */
 bool decoder_decode(struct decoder *decoder, const struct frame *frame, bool *intact, struct error *err);

@@ -15,7 +15,7 @@ struct large {
     const struct file *file;
     guint first, count, hashed;
     Hasher *hasher;
-    bool spoiled;
+    bool spoiled, lent;
 };
 
 struct piece {
@@ -34,6 +34,7 @@ struct unpacking {
     bool read_only;
     struct work *work;
     struct findings *findings;
+    const struct lender *lender; /* may be NULL */
 
     struct file manifest_file;
     GHashTable *seen; /* paths */
@@ -65,24 +66,43 @@ static void check_digest(const struct unpacking *unpacking, const struct file *f
         findings_add(unpacking->findings, "changed", file->path);
 }
 
+static bool borrow(const struct unpacking *unpacking, const struct large *large, const char *path)
+{
+    if (!unpacking->lender)
+        return false;
+    g_autoptr(Hasher) hasher = hasher_new();
+    hasher_add(hasher, &large->file->digest, sizeof(struct digest));
+    for (guint i = large->first; i < large->first + large->count; i++) {
+        const struct frame *frame = &g_array_index(unpacking->archive->frames, struct frame, i);
+        hasher_add(hasher, &frame->digest, sizeof frame->digest);
+        hasher_add(hasher, &frame->unpacked, sizeof frame->unpacked);
+    }
+    struct digest frames = hasher_finish(hasher);
+    return unpacking->lender->lend(unpacking->lender->data, large->file, &frames, path);
+}
+
+static bool note_large_file(struct unpacking *unpacking, struct large large, const char *path, struct error *err)
+{
+    large.lent = borrow(unpacking, &large, path);
+    large.hasher = hasher_new();
+    g_ptr_array_add(unpacking->large, g_memdup2(&large, sizeof large));
+    if (!path || large.lent)
+        return true;
+    AUTO_CLOSE int fd = file_create(path, 0600, err);
+    (void)fallocate(fd, 0, 0, (off_t)large.file->size); /* in one extent, where the file system can */
+    return fd >= 0;
+}
+
 static bool take_file(struct unpacking *unpacking, Stream *stream, const struct member *member, const struct file *file,
                       struct error *err)
 {
     g_autofree char *path = unpacking->root ? path_join(unpacking->root, file->path) : NULL;
+    struct large large = {.file = file};
+    if (stream_hand_over(stream, member, &large.first, &large.count))
+        return note_large_file(unpacking, large, path, err);
     AUTO_CLOSE int fd = path ? open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600) : -1;
     if (path && fd < 0)
         return fail_errno(err, path, "cannot create %s", path);
-
-    struct large large = {.file = file};
-    if (stream_hand_over(stream, member, &large.first, &large.count)) {
-        large.hasher = hasher_new();
-        g_ptr_array_add(unpacking->large, g_memdup2(&large, sizeof large));
-        if (path) { /* past the umask, to be opened again; and in one extent, where the file system can */
-            (void)fchmod(fd, 0600);
-            (void)fallocate(fd, 0, 0, (off_t)file->size);
-        }
-        return true;
-    }
 
     g_autoptr(Hasher) hasher = hasher_new();
     for (uint64_t offset = 0; offset < file->size;) {
@@ -191,6 +211,18 @@ static bool write_piece(const struct large *large, const struct frame *frames, g
     return true;
 }
 
+static bool check_lent_piece(const struct unpacking *unpacking, const struct large *large, const struct frame *frame,
+                             struct decoder *decoder, struct error *err)
+{
+    bool intact;
+    if (!decoder_check(decoder, frame, &intact, err))
+        return false;
+    if (!intact)
+        findings_add(unpacking->findings, "changed", large->file->path);
+    work_advance(unpacking->work, frame->unpacked);
+    return intact;
+}
+
 static bool piece_task(void *data, size_t index, uint32_t worker, struct error *err)
 {
     struct unpacking *unpacking = data;
@@ -199,6 +231,8 @@ static bool piece_task(void *data, size_t index, uint32_t worker, struct error *
     const struct frame *frames = (const void *)unpacking->archive->frames->data;
     const struct frame *frame = &frames[large->first + piece->number];
     struct decoder *decoder = &unpacking->decoders[worker];
+    if (large->lent)
+        return check_lent_piece(unpacking, large, frame, decoder, err);
 
     AUTO_ERROR struct error damage = {0};
     bool intact = false;
@@ -305,12 +339,23 @@ static bool check_room(const Archive *archive, const char *root, struct error *e
     return fail_errno(err, root, "cannot unpack the %s of %s", size, archive->path);
 }
 
-bool archive_unpack(const Archive *archive, const char *root, bool read_only, struct work *work, struct error *err)
+static bool unpack(struct unpacking unpacking, struct error *err)
 {
     AUTO_FINDINGS struct findings findings = {0};
-    struct unpacking unpacking = {archive, root, read_only, work, .findings = &findings};
-    return tree_create_directories(root, archive->manifest, err) && check_room(archive, root, err)
-        && walk_archive(&unpacking, "unpacking", err);
+    unpacking.findings = &findings;
+    return tree_create_directories(unpacking.root, unpacking.archive->manifest, err)
+        && check_room(unpacking.archive, unpacking.root, err) && walk_archive(&unpacking, "unpacking", err);
+}
+
+bool archive_unpack(const Archive *archive, const char *root, bool read_only, struct work *work, struct error *err)
+{
+    return unpack((struct unpacking){archive, root, read_only, work, .lender = NULL}, err);
+}
+
+bool archive_unpack_with(const Archive *archive, const char *root, const struct lender *lender, struct work *work,
+                         struct error *err)
+{
+    return unpack((struct unpacking){archive, root, true, work, .lender = lender}, err);
 }
 
 bool archive_unpack_to(const Archive *archive, const char *final, struct work *work, struct error *err)

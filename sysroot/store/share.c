@@ -9,6 +9,7 @@
 struct sharing {
     const char *root, *objects;
     GPtrArray *contents; /* each a list of the files that have it */
+    GHashTable *lent;
 };
 
 bool share_is_sound(const char *path, const struct file *file)
@@ -34,13 +35,31 @@ static char *object_path(const char *objects, const struct file *file)
     return g_strconcat(objects, "/", digest_hex(&file->digest).text, file->executable ? "x" : "", time, NULL);
 }
 
-static bool share_task(void *data, size_t index, uint32_t worker, struct error *err G_GNUC_UNUSED)
+bool share_link(const char *objects, const struct file *file, const char *path)
+{
+    g_autofree char *object = object_path(objects, file);
+    struct stat status;
+    return lstat(object, &status) == 0 && S_ISREG(status.st_mode) && status.st_uid == geteuid()
+        && link(object, path) == 0;
+}
+
+/* One file cannot be hashed by two threads. */
+static int large_first(const void *a, const void *b)
+{
+    const struct file *first = (*(GPtrArray *const *)a)->pdata[0];
+    const struct file *second = (*(GPtrArray *const *)b)->pdata[0];
+    return (first->size / MIB < second->size / MIB) - (first->size / MIB > second->size / MIB);
+}
+
+static bool share_task(void *data, size_t index, uint32_t worker, struct error *err)
 {
     const struct sharing *sharing = data;
     const GPtrArray *names = sharing->contents->pdata[index];
     const struct file *first = names->pdata[0];
     g_autofree char *own = path_join(sharing->root, first->path);
     g_autofree char *object = object_path(sharing->objects, first);
+    if (sharing->lent && g_hash_table_contains(sharing->lent, first))
+        return is_sound(own, first) || fault(err, object, "%s was changed", object);
     if (link(own, object) == 0 || errno != EEXIST)
         return true;
     if (!is_sound(object, first)) {
@@ -59,7 +78,8 @@ static bool share_task(void *data, size_t index, uint32_t worker, struct error *
     return true;
 }
 
-bool share_files(const char *objects, const char *root, const Manifest *manifest, struct work *work, struct error *err)
+bool share_files(const char *objects, const char *root, const Manifest *manifest, GHashTable *lent, struct work *work,
+                 struct error *err)
 {
     g_autoptr(GHashTable) by_content = g_hash_table_new(file_content_hash, file_content_equal);
     g_autoptr(GPtrArray) contents = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
@@ -73,8 +93,9 @@ bool share_files(const char *objects, const char *root, const Manifest *manifest
         }
         g_ptr_array_add(names, file);
     }
+    g_ptr_array_sort(contents, large_first);
     return directory_create(objects, err)
-        && work_run(work, contents->len, share_task, &(struct sharing){root, objects, contents}, err);
+        && work_run(work, contents->len, share_task, &(struct sharing){root, objects, contents, lent}, err);
 }
 
 void share_forget_unused(const char *objects)

@@ -4,8 +4,8 @@
 #include "base/cache.h"
 #include "base/lock.h"
 #include "base/staging.h"
+#include "store/loans.h"
 #include "store/mend.h"
-#include "store/share.h"
 #include "store/uses.h"
 
 char *store_path(const char *relative)
@@ -170,9 +170,7 @@ static bool committed_elsewhere(const char *root, struct error *err)
 static bool unpack_into_store(const Archive *archive, const char *root, struct work *work, struct error *err)
 {
     AUTO_STAGING struct staging staging = {0};
-    g_autofree char *objects = store_path("objects");
-    if (!staging_begin_for(&staging, root, err) || !archive_unpack(archive, staging.path, true, work, err)
-        || !share_files(objects, staging.path, archive->manifest, work, err))
+    if (!staging_begin_for(&staging, root, err) || !loans_unpack(archive, staging.path, work, err))
         return false;
     remember_origin(archive);
     if (!is_directory(root))

@@ -8,10 +8,6 @@
 #include <xxhash.h>
 #include <zstd.h>
 
-/* Compilers and their libraries are a small part of a whole toolkit and most of a small archive, and gain a tenth at
- * this level. */
-#define EFFORT_LEVEL 4
-
 /* A finished frame on its way to the file. */
 struct slot {
     void *bytes;
@@ -66,24 +62,12 @@ static bool fill_span(const struct packing *packing, const struct span *span, ch
     return true;
 }
 
-static void set_level(ZSTD_CCtx *context, int level)
-{
-    ZSTD_CCtx_reset(context, ZSTD_reset_session_and_parameters);
-    ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, level);
-    ZSTD_CCtx_setParameter(context, ZSTD_c_windowLog, (int)g_bit_storage(PIECE_BYTES - 1));
-    /* With a larger table and shorter matches, level 1 gets most of the way to level 2's size. */
-    if (level == 1) {
-        ZSTD_CCtx_setParameter(context, ZSTD_c_hashLog, 15);
-        ZSTD_CCtx_setParameter(context, ZSTD_c_minMatch, 6);
-    }
-}
-
 static bool encode(const struct packing *packing, struct encoder *encoder, const struct cut *cut, void *output,
                    struct known_frame *frame, struct error *err)
 {
     if (!encoder->context)
         *encoder = (struct encoder){ZSTD_createCCtx(), work_buffer_new(packing->input_room)};
-    set_level(encoder->context, cut->worth_effort ? MAX(packing->level, EFFORT_LEVEL) : packing->level);
+    encoder_set_level(encoder->context, cut->worth_effort ? MAX(packing->level, EFFORT_LEVEL) : packing->level);
 
     size_t used = 0;
     for (guint i = cut->first; i < cut->first + cut->count; i++) {

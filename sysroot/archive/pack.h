@@ -1,13 +1,13 @@
 /* Writing an archive: frames are made on all threads and written in order, in bounded memory. */
 #pragma once
 
+#include "archive/encoder.h"
 #include "archive/history.h"
 #include "base/work.h"
 #include "manifest/manifest.h"
 
 /* Chosen by the sweep in docs/performance.md. */
 #define DEFAULT_LEVEL 1
-#define MAX_LEVEL 19
 
 /* Where the files' bytes come from. `read` gives one whole piece, of PIECE_BYTES unless it is the last, and is called
  * from any thread. */

@@ -18,9 +18,11 @@ static bool run_delta(struct call *call, struct error *err)
     g_autoptr(Archive) old = output ? archive_load(argument(call, 0), err) : NULL;
     g_autoptr(Archive) new = old ? archive_load(argument(call, 1), err) : NULL;
     struct delta_summary summary;
-    if (!new || !delta_create(old, new, output, &call->work, &summary, err))
+    if (!new || !delta_create(old, new, option_flag(call, "fine"), output, &call->work, &summary, err))
         return false;
     set_result(call, "delta", output, &summary);
+    if (option_flag(call, "fine") && summary.carried > 0 && summary.differences == 0)
+        note("--fine saved nothing: no large file is like one of the old archive, or another zstd made the new one");
     say("%s: %s in place of %s (%u of %u frames)", output, format_size(summary.size).text,
         format_size(new->identity.size).text, summary.carried, summary.frames);
     return true;
@@ -44,7 +46,7 @@ const struct subcommand command_delta = {
     .arguments = "OLD NEW -o FILE",
     .summary = "write only what changed between two archives",
     .description = "Writes the frames of NEW that OLD lacks, for `gpuroot patch` to put together again.",
-    .options = "output",
+    .options = "output fine",
     .examples = "gpuroot delta old.tar.zst new.tar.zst -o update.delta",
     .least = 2,
     .most = 2,

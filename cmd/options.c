@@ -52,6 +52,7 @@ static const struct option_spec specs[] = {
     {"files", 0, NULL, ONCE, "list every file"},
     {"sysroot", 0, "SYSROOT", ONCE, "the sysroot that the build should be using"},
     {"format", 0, "distdir|registry|split|oci|squashfs|spdx|prefix", ONCE, "what to make"},
+    {"fine", 0, NULL, ONCE, "carry only what changed inside large files; needs the same zstd to patch"},
     {"older-than", 0, "AGE", ONCE, "gc: remove trees unused for AGE, such as 12h or 30d"},
     {"max-size", 0, "SIZE", ONCE, "gc: keep the latest trees that fit in SIZE, such as 20G"},
     {"man", 0, NULL, ONCE, "print the man page"},

@@ -1,10 +1,15 @@
 #include "archive/delta.h"
 
 #include "archive/decoder.h"
+#include "archive/encoder.h"
+#include "base/bounds.h"
+#include "base/path.h"
 #include "base/staging.h"
 
 #define DELTA_MAGIC "GPUROOTD"
-#define DELTA_VERSION 1U
+#define PLAIN_VERSION 1U
+#define FINE_VERSION 2U
+#define DIFFERENCE_BYTES 16U
 /* The magic, the version, the head's size, three digests and the index's size. */
 #define FIXED_BYTES (8 + 4 + 4 + 3 * 32 + 4)
 #define MOST_HEAD_BYTES (64 * MIB)
@@ -50,25 +55,54 @@ static bool copy_frames(const Archive *archive, const uint8_t *wanted, int fd, c
     return true;
 }
 
+static size_t head_size(size_t index_size, size_t frames, bool fine)
+{
+    return FIXED_BYTES + index_size + frames + (fine ? 32 + frames * DIFFERENCE_BYTES : 0) + 32;
+}
+
+/* `differences` is NULL for a plain delta. */
 static GByteArray *encode_head(const Archive *old, const Archive *new, const struct digest *sha256,
-                               const uint8_t *carried)
+                               const uint8_t *carried, const struct difference *differences)
 {
     guint index_size = (guint)g_bytes_get_size(new->index);
     GByteArray *head = g_byte_array_new();
     g_byte_array_append(head, (const uint8_t *)DELTA_MAGIC, 8);
-    append_u32(head, DELTA_VERSION);
-    append_u32(head, FIXED_BYTES + index_size + new->frames->len + 32);
+    append_u32(head, differences ? FINE_VERSION : PLAIN_VERSION);
+    append_u32(head, (uint32_t)head_size(index_size, new->frames->len, differences != NULL));
     g_byte_array_append(head, old->manifest->id.bytes, 32);
     g_byte_array_append(head, new->manifest->id.bytes, 32);
     g_byte_array_append(head, sha256->bytes, 32);
     append_u32(head, index_size);
     g_byte_array_append(head, g_bytes_get_data(new->index, NULL), index_size);
     g_byte_array_append(head, carried, new->frames->len);
+    if (differences)
+        g_byte_array_append(head, digest_of_bytes(old->index).bytes, 32);
+    for (guint i = 0; differences && i < new->frames->len; i++) {
+        append_u32(head, differences[i].first);
+        append_u32(head, differences[i].count);
+        append_u32(head, differences[i].level);
+        append_u32(head, differences[i].size);
+    }
     struct digest checksum = digest_of(head->data, head->len);
     return g_byte_array_append(head, checksum.bytes, 32);
 }
 
-bool delta_create(const Archive *old, const Archive *new, const char *output, struct work *work,
+static bool copy_differences(const struct differences *differences, int fd, const char *path, uint64_t *offset,
+                             struct error *err)
+{
+    for (guint i = 0; i < differences->frames->len; i++) {
+        const struct difference *difference = &differences->items[i];
+        g_autofree void *bytes = g_malloc(difference->size);
+        if (!work_may_continue(err)
+            || !file_read_at(differences->fd, differences->path, bytes, difference->size, difference->offset, err)
+            || !file_write_at(fd, path, bytes, difference->size, *offset, err))
+            return false;
+        *offset += difference->size;
+    }
+    return true;
+}
+
+bool delta_create(const Archive *old, const Archive *new, bool fine, const char *output, struct work *work,
                   struct delta_summary *summary, struct error *err)
 {
     AUTO_STAGING struct staging staging = {0};
@@ -85,11 +119,23 @@ bool delta_create(const Archive *old, const Archive *new, const char *output, st
         summary->carried += carried[i];
     }
 
-    summary->size = FIXED_BYTES + g_bytes_get_size(new->index) + new->frames->len + 32;
-    AUTO_CLOSE int fd = file_create(staging.path, staging_file_mode(), err);
-    if (fd < 0 || !copy_frames(new, carried, fd, output, &summary->size, work, &summary->sha256, err))
+    g_autofree struct difference *items = g_new0(struct difference, new->frames->len);
+    g_autofree char *scratch = path_join(staging.directory, "differences");
+    AUTO_CLOSE int held = file_create(scratch, 0600, err);
+    const struct differences differences = {old, new->frames, items, held, scratch};
+    if (held < 0 || (fine && !differences_make(&differences, new, carried, work, err)))
         return false;
-    g_autoptr(GByteArray) head = encode_head(old, new, &summary->sha256, carried);
+    for (guint i = 0; i < new->frames->len; i++) {
+        summary->differences += items[i].size > 0;
+        carried[i] = carried[i] && items[i].size == 0;
+    }
+
+    summary->size = head_size(g_bytes_get_size(new->index), new->frames->len, summary->differences > 0);
+    AUTO_CLOSE int fd = file_create(staging.path, staging_file_mode(), err);
+    if (fd < 0 || !copy_frames(new, carried, fd, output, &summary->size, work, &summary->sha256, err)
+        || !copy_differences(&differences, fd, output, &summary->size, err))
+        return false;
+    g_autoptr(GByteArray) head = encode_head(old, new, &summary->sha256, carried, summary->differences ? items : NULL);
     return file_write_at(fd, output, head->data, head->len, 0, err) && file_close(&fd, output, err)
         && staging_commit(&staging, output, err);
 }
@@ -97,6 +143,26 @@ bool delta_create(const Archive *old, const Archive *new, const char *output, st
 static bool damaged(const char *origin, const char *how, struct error *err)
 {
     return fault(err, origin, "the delta %s is damaged: %s", origin, how) || hint(err, "copy it again from its source");
+}
+
+static bool parse_differences(const uint8_t *data, const char *origin, struct delta_head *head, struct error *err)
+{
+    memcpy(&head->base_index, data, 32);
+    head->differences = g_new0(struct difference, head->frames->len);
+    for (guint i = 0; i < head->frames->len; i++) {
+        const uint8_t *record = data + 32 + (size_t)i * DIFFERENCE_BYTES;
+        const struct frame *frame = &g_array_index(head->frames, struct frame, i);
+        const struct difference difference = {read_u32(record), read_u32(record + 4), read_u32(record + 8),
+                                              read_u32(record + 12), head->size};
+        if (difference.size == 0)
+            continue;
+        if (frame->fd == 0 || difference.size >= frame->packed || frame->unpacked > PIECE_BYTES || difference.level < 1
+            || difference.level > MAX_LEVEL)
+            return damaged(origin, "a difference does not fit its frame", err);
+        head->differences[i] = difference;
+        head->size += difference.size;
+    }
+    return true;
 }
 
 bool delta_parse_head(GBytes *start, const char *origin, struct delta_head *head, struct error *err)
@@ -113,9 +179,9 @@ bool delta_parse_head(GBytes *start, const char *origin, struct delta_head *head
     if (!digest_equal(&checksum, data + size - 32))
         return damaged(origin, "the checksum of its head is wrong", err);
     uint32_t version = read_u32(data + 8);
-    if (version > DELTA_VERSION)
+    if (version > FINE_VERSION)
         return fail(err, origin, "%s is a delta of version %u, and this gpuroot reads up to version %u", origin,
-                    version, DELTA_VERSION)
+                    version, FINE_VERSION)
             || hint(err, "use a newer gpuroot");
     if (version == 0 || size < FIXED_BYTES + 32 || read_u32(data + FIXED_BYTES - 4) > size - FIXED_BYTES - 32)
         return damaged(origin, "its head is too short", err);
@@ -127,7 +193,7 @@ bool delta_parse_head(GBytes *start, const char *origin, struct delta_head *head
     head->index = g_bytes_new_from_bytes(start, FIXED_BYTES, index_size);
     if (!(head->frames = index_decode(head->index, origin, err)))
         return false;
-    if (size != FIXED_BYTES + index_size + head->frames->len + 32)
+    if (size != head_size(index_size, head->frames->len, version == FINE_VERSION))
         return damaged(origin, "its head has the wrong size", err);
 
     head->size = size;
@@ -139,13 +205,15 @@ bool delta_parse_head(GBytes *start, const char *origin, struct delta_head *head
         frame->offset = head->size;
         head->size += frame->packed;
     }
-    return true;
+    return version == PLAIN_VERSION
+        || parse_differences(data + FIXED_BYTES + index_size + head->frames->len, origin, head, err);
 }
 
 void delta_head_clear(struct delta_head *head)
 {
     g_clear_pointer(&head->index, g_bytes_unref);
     g_clear_pointer(&head->frames, g_array_unref);
+    g_clear_pointer(&head->differences, g_free);
 }
 
 static bool read_head(int fd, const char *delta, uint64_t size, struct delta_head *head, struct error *err)
@@ -160,6 +228,12 @@ static bool read_head(int fd, const char *delta, uint64_t size, struct delta_hea
         && (head->size == size || damaged(delta, head->size > size ? "it is truncated" : "data follows its end", err));
 }
 
+static bool compressed_differently(const Archive *old, struct error *err)
+{
+    return fault(err, old->path, "%s is the wrong base: it has the right ID, but was compressed differently", old->path)
+        || hint(err, "make the delta from this very file");
+}
+
 static bool locate_frames(const Archive *old, int fd, const char *delta, const struct delta_head *head,
                           struct error *err)
 {
@@ -167,14 +241,17 @@ static bool locate_frames(const Archive *old, int fd, const char *delta, const s
         return fault(err, old->path, "%s is the wrong base: it has the ID %s, and %s was made from %s", old->path,
                      digest_hex(&old->manifest->id).text, delta, digest_hex(&head->base).text)
             || hint(err, "pass the archive whose name ends in %.12s.tar.zst", digest_hex(&head->base).text);
+    struct digest index = digest_of_bytes(old->index);
+    if (head->differences && !digest_equal(&index, &head->base_index))
+        return compressed_differently(old, err);
     g_autoptr(GHashTable) present = frames_by_digest(old);
     for (guint i = 0; i < head->frames->len; i++) {
+        if (head->differences && head->differences[i].size)
+            continue;
         struct frame *frame = &g_array_index(head->frames, struct frame, i);
         const struct frame *found = frame->fd < 0 ? g_hash_table_lookup(present, &frame->digest) : NULL;
         if (frame->fd < 0 && (!found || found->packed != frame->packed))
-            return fault(err, old->path, "%s is the wrong base: it has the right ID, but was compressed differently",
-                         old->path)
-                || hint(err, "make the delta from this very file");
+            return compressed_differently(old, err);
         frame->offset = found ? found->offset : frame->offset;
         frame->path = found ? found->path : delta;
         frame->fd = found ? found->fd : fd;
@@ -195,6 +272,13 @@ bool delta_apply(const Archive *old, const char *delta, const char *output, stru
     if (!read_head(input, delta, identity.size, &head, err) || !require_index(old, err)
         || !locate_frames(old, input, delta, &head, err) || !staging_check_not_input(output, &old->identity, err)
         || !staging_check_not_input(output, &identity, err) || !staging_begin_for(&staging, output, err))
+        return false;
+
+    g_autofree char *encoder = index_encoder(head.index);
+    g_autofree char *scratch = path_join(staging.directory, "frames");
+    AUTO_CLOSE int encoded = file_create(scratch, 0600, err);
+    const struct differences differences = {old, head.frames, head.differences, input, delta};
+    if (encoded < 0 || (head.differences && !differences_apply(&differences, encoder, encoded, scratch, work, err)))
         return false;
 
     g_autofree char *name = g_strdup_printf("the result of %s", delta);

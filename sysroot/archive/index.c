@@ -96,6 +96,11 @@ GArray *index_decode(GBytes *index, const char *origin, struct error *err)
     return g_steal_pointer(&frames);
 }
 
+char *index_encoder(GBytes *index)
+{
+    return g_strndup((const char *)g_bytes_get_data(index, NULL) + 8, ENCODER_BYTES);
+}
+
 uint64_t frames_packed_size(const GArray *frames)
 {
     uint64_t size = 0;

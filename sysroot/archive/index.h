@@ -23,6 +23,8 @@ GBytes *index_encode(const GArray *frames, const char *encoder);
 uint64_t index_size_from_footer(const uint8_t footer[INDEX_FOOTER_BYTES]);
 /* The frames, with offsets as if they followed each other from the start of one file. */
 GArray *index_decode(GBytes *index, const char *origin, struct error *err);
+/* The encoder that a decoded index names. */
+char *index_encoder(GBytes *index);
 /* The bytes that they take up. */
 uint64_t frames_packed_size(const GArray *frames);
 

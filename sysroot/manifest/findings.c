@@ -5,8 +5,12 @@ void findings_add(struct findings *findings, const char *kind, const char *path)
     g_mutex_lock(&findings->mutex);
     if (!findings->items)
         findings->items = json_array();
+    /* By path, since threads bring them in any order. */
+    size_t at = findings->count < 1000 ? json_array_size(findings->items) : 0;
+    while (at > 0 && strcmp(json_get_text(json_array_get(findings->items, at - 1), "path"), path) > 0)
+        at--;
     if (findings->count++ < 1000)
-        json_array_append_new(findings->items, json_pack("{s:s, s:o}", "kind", kind, "path", json_text(path)));
+        json_array_insert_new(findings->items, at, json_pack("{s:s, s:o}", "kind", kind, "path", json_text(path)));
     g_mutex_unlock(&findings->mutex);
 }
 

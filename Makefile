@@ -24,7 +24,7 @@ LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded.o
 PROGRAM_OBJECTS := $(PROGRAM_SOURCES:%.c=$(BUILD)/%.o)
 TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/cases.o
 C_FILES := $(wildcard cmd/*.[ch] sysroot/*/*.[ch] sysroot/smoke/programs/*.cc sysroot/smoke/programs/*.h tests/*.c tests/*/*.[ch])
-SHELL_FILES := .ci/run $(wildcard scripts/* sysroot/emit/templates/*.sh cmd/text/*.bash tests/support/*.sh) \
+SHELL_FILES := .ci/run $(wildcard scripts/* bench/*.sh sysroot/emit/templates/*.sh cmd/text/*.bash tests/support/*.sh) \
 	tests/support/isolate tests/support/scratch $(TEST_CASES)
 
 # These come one after another, since `setup` must be first; each builds in parallel through SUBMAKE.

@@ -1,0 +1,12 @@
+# shellcheck shell=bash disable=SC2016,SC2154 # read by scripts/bench, which has the variables
+[ -f peer.tar.zst ] || bash -c "$peer_pack" >/dev/null
+for _ in $(seq "$runs"); do
+    measure peer_unpack 'mkdir out; zstd -q -dc peer.tar.zst | tar -x -C out; cd out
+        xargs -d "\n" openssl dgst -sha256 <../files; sync -f .'
+    rm -rf out
+    measure unpack '"$GPUROOT" unpack ours.tar.zst -o out'
+    rm -rf out
+done
+row peer_unpack 'peer: zstd -d | tar -x, hash'
+row unpack 'gpuroot unpack'
+verdict 'times as fast' "$(median peer_unpack)" "$(median unpack)" '>=' 1.5

@@ -22,7 +22,7 @@ row link-only "first object: link-only, $(size link-only.tar.zst) bytes"
 row single "first object: single, $(size single.tar.zst) bytes"
 verdict 'split, times as fast' "$(median single)" "$(median split)" '>=' 5
 (
-    cd workspace
+    cd workspace || exit
     $BAZEL build --repository_cache= //:app 2>log
     for action in 'CppCompile, //:app' 'GpuCompile, //:scale.objects' 'CppLink, //:app'; do
         echo "inputs of $action, as files and bytes: $($BAZEL aquery "mnemonic($action)" 2>log | "$repository/scripts/input-bytes" bazel-workspace)"

@@ -16,4 +16,5 @@ row many20000 '20,000 small files'
 row many200000 '200,000 small files'
 verdict 'times the time' "$(median many200000)" "$(median many20000)" '<=' 12
 verdict 'times the memory' "$(peak many200000)" "$(peak many20000)" '<=' 12
+verdict 'MB' "$(peak many200000)" 1 '<=' 200
 rm -rf files20000 files200000

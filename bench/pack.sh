@@ -1,17 +1,12 @@
 # shellcheck shell=bash disable=SC2016,SC2154 # read by scripts/bench, which has the variables
+need_copy
 for _ in $(seq "$runs"); do
     rm -f peer.tar.zst
     measure peer "$peer_pack"
     rm -rf store ours.tar.zst
     measure cold "$pack -o ours.tar.zst"
     measure same "$pack -o ours.tar.zst"
-    # A real change throughout the library, so that none of its frames can be copied.
-    nccl=$(realpath cuda/lib*/libnccl.so.2 | head -n 1)
-    python3 -c 'import os, sys
-with open(sys.argv[1], "r+b") as f:
-    for at in range(8 << 20, os.path.getsize(sys.argv[1]) - (8 << 20), 4 << 20):
-        f.seek(at), f.write(os.urandom(8))' "$nccl"
-    sleep 2.2
+    change_nccl
     measure nccl "$pack -o changed.tar.zst"
     rm -rf store changed.tar.zst
     measure one "$pack -j1 -o one.tar.zst"
@@ -25,13 +20,13 @@ with open(sys.argv[1], "r+b") as f:
 done
 row peer 'peer: hash, tar | zstd -3 -T0, hash'
 row cold 'gpuroot, cold'
-verdict 'times as fast' "$(median peer)" "$(median cold)" '>=' 2
+verdict 'times as fast' "$(median peer)" "$(median cold)" '>=' 2.5
 verdict "size, $(size ours.tar.zst) to $(size peer.tar.zst)" "$(size ours.tar.zst)" "$(size peer.tar.zst)" '<=' 1.02
 verdict 'MB for each thread' "$(peak cold)" "$threads" '<=' 256
 row nccl 'gpuroot, only NCCL changed'
 verdict 'times as fast' "$(median peer)" "$(median nccl)" '>=' 5
 row same 'gpuroot, nothing changed'
-verdict 'times as fast' "$(median peer)" "$(median same)" '>=' 50
+verdict 'times as fast' "$(median peer)" "$(median same)" '>=' 200
 row one 'gpuroot -j1'
 row two 'gpuroot -j2'
 verdict 'times as fast' "$(median one)" "$(median two)" '>=' 1.8

@@ -1,4 +1,5 @@
 # shellcheck shell=bash disable=SC2016,SC2154 # read by scripts/bench, which has the variables
+need_copy
 [ -f peer.tar.zst ] || bash -c "$peer_pack" >/dev/null
 for _ in $(seq "$runs"); do
     measure peer_unpack 'mkdir out; zstd -q -dc peer.tar.zst | tar -x -C out; cd out
@@ -6,7 +7,10 @@ for _ in $(seq "$runs"); do
     rm -rf out
     measure unpack '"$GPUROOT" unpack ours.tar.zst -o out'
     rm -rf out
+    measure floor_write "dd if=/dev/zero of=zeros bs=8M count=$(($("$GPUROOT" inspect ours.tar.zst --json | jq .size) >> 23)) oflag=direct conv=fsync status=none"
+    rm zeros
 done
 row peer_unpack 'peer: zstd -d | tar -x, hash'
 row unpack 'gpuroot unpack'
-verdict 'times as fast' "$(median peer_unpack)" "$(median unpack)" '>=' 1.5
+verdict 'times as fast' "$(median peer_unpack)" "$(median unpack)" '>=' 3
+row floor_write 'floor: writing that many bytes to this disk'

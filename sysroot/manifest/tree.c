@@ -2,8 +2,6 @@
 
 #include "base/staging.h"
 
-#define MOST_DEPTH 100U
-
 const char *const tree_mount_points[] = {"etc", "home", "mnt", "root", "sys", "var", "var/tmp", NULL};
 
 struct inspection {
@@ -16,9 +14,7 @@ struct inspection {
     GHashTable *inodes;  /* identity -> its names, as files of the manifest */
     GPtrArray *contents; /* the same lists */
     uint64_t total;
-    GPtrArray *level, *next_level; /* directories */
-    uint32_t depth;
-    GMutex mutex;
+    GPtrArray *directories; /* those seen so far */
 };
 
 static void inspect_file(struct inspection *inspection, const struct file *file, const struct stat *status)
@@ -33,7 +29,6 @@ static void inspect_file(struct inspection *inspection, const struct file *file,
     }
     if (inspection->scrutiny < CHECK_BYTES)
         return;
-    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&inspection->mutex);
     struct identity identity = identity_of(status);
     GPtrArray *names = g_hash_table_lookup(inspection->inodes, &identity);
     if (!names) {
@@ -53,18 +48,14 @@ static const struct file *find_file(const Manifest *manifest, const struct file 
 
 static void inspect_other(struct inspection *inspection, const char *path, const struct stat *status)
 {
-    if (S_ISDIR(status->st_mode) && inspection->depth < MOST_DEPTH) {
-        g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&inspection->mutex);
-        strings_add(inspection->next_level, path);
-    } else if (!S_ISREG(status->st_mode) || !same(path, MANIFEST_NAME)) {
+    if (S_ISDIR(status->st_mode) && !path_objection(path))
+        strings_add(inspection->directories, path);
+    else if (!S_ISREG(status->st_mode) || !same(path, MANIFEST_NAME))
         findings_add(inspection->findings, "extra", path);
-    }
 }
 
-static bool directory_task(void *data, size_t index, uint32_t worker G_GNUC_UNUSED, struct error *err)
+static bool inspect_directory(struct inspection *inspection, const char *relative, struct error *err)
 {
-    struct inspection *inspection = data;
-    const char *relative = inspection->level->pdata[index];
     g_autofree char *directory = path_join(inspection->root, relative);
     AUTO_CLOSE int fd = -1;
     g_autoptr(GPtrArray) names = directory_open(directory, &fd, err);
@@ -92,19 +83,13 @@ static bool directory_task(void *data, size_t index, uint32_t worker G_GNUC_UNUS
     return true;
 }
 
-/* Level by level, so that only what was seen to be a directory is entered. */
+/* On one thread: more would save little time, and cost a parallel build's processors a fifth more. */
 static bool inspect_directories(struct inspection *inspection, struct error *err)
 {
-    g_autoptr(GPtrArray) level = strings_of(LIST(""));
-    for (; level->len > 0; inspection->depth++) {
-        inspection->level = level;
-        inspection->next_level = strings_new();
-        bool inspected = work_run(inspection->work, level->len, directory_task, inspection, err);
-        g_ptr_array_unref(level);
-        level = inspection->next_level;
-        if (!inspected)
+    g_autoptr(GPtrArray) directories = inspection->directories = strings_of(LIST(""));
+    EACH (const char, directory, directories)
+        if (!work_may_continue(err) || !inspect_directory(inspection, directory, err))
             return false;
-    }
     return true;
 }
 

@@ -39,6 +39,11 @@ static uint32_t long_name_bytes(const char *name)
     return length < 100 ? 0 : (uint32_t)(length / BLOCK + 2) * BLOCK;
 }
 
+bool layout_is_huge_library(const struct file *file)
+{
+    return file->size >= HUGE_FILE_BYTES && (!file->executable || strstr(file->path, ".so"));
+}
+
 static void add_entry(Layout *layout, const char *path, const struct file *file, const char *link)
 {
     add_span(
@@ -48,7 +53,7 @@ static void add_entry(Layout *layout, const char *path, const struct file *file,
     for (uint64_t offset = 0; offset < size; offset += PIECE_BYTES) {
         if (size >= LARGE_FILE_BYTES) {
             end_frame(layout);
-            open_cut(layout)->worth_effort = size < HUGE_FILE_BYTES || (file->executable && !strstr(path, ".so"));
+            open_cut(layout)->worth_effort = !layout_is_huge_library(file);
         }
         add_span(layout,
                  (struct span){SPAN_CONTENT, path, file, NULL, offset, (uint32_t)MIN(PIECE_BYTES, size - offset)});

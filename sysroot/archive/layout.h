@@ -36,6 +36,9 @@ Layout *layout_new(const Manifest *manifest);
 void layout_free(Layout *layout);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Layout, layout_free)
 
+/* One of those that make up most of a toolkit, and of which a build reads little. */
+bool layout_is_huge_library(const struct file *file);
+
 /* Writes the header that `span` stands for, and gives its size; 0 if tar cannot express it. */
 size_t layout_write_header(const struct span *span, void *buffer);
 

@@ -6,10 +6,9 @@
 #define BLOCK_BYTES (8 * MIB)
 /* Enough to ride out a library that does not compress, and so comes faster than the disk takes it. */
 #define BLOCKS 12U
-#define ALIGNMENT (64 * KIB)
 
 struct block {
-    char *memory, *data;
+    char *data;
     size_t size;
     uint64_t offset;
     struct error err; /* of writing it */
@@ -62,10 +61,8 @@ Sink *sink_new(int fd, const char *path)
 static bool take_block(Sink *sink, struct error *err)
 {
     struct block *block = sink->filling = g_async_queue_pop(sink->idle);
-    if (!block->memory) {
-        block->memory = work_buffer_new(BLOCK_BYTES + ALIGNMENT);
-        block->data = block->memory + (-(uintptr_t)block->memory % ALIGNMENT);
-    }
+    if (!block->data)
+        block->data = work_buffer_new(BLOCK_BYTES);
     block->size = 0;
     block->offset = sink->size;
     error_move(err, &block->err);
@@ -107,7 +104,7 @@ void sink_free(Sink *sink)
     if (sink->writer)
         g_thread_pool_free(sink->writer, TRUE, TRUE);
     for (size_t i = 0; i < BLOCKS; i++) {
-        g_free(sink->blocks[i].memory);
+        g_free(sink->blocks[i].data);
         error_clear(&sink->blocks[i].err);
     }
     g_async_queue_unref(sink->idle);

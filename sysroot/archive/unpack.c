@@ -3,7 +3,9 @@
 #include "archive/archive.h"
 
 #include "archive/decoder.h"
+#include "archive/layout.h"
 #include "archive/stream.h"
+#include "base/bounds.h"
 #include "base/path.h"
 #include "base/staging.h"
 #include "manifest/tree.h"
@@ -200,11 +202,28 @@ static bool follow_tar(struct unpacking *unpacking, struct error *err)
     return false;
 }
 
+/* Filling the page cache costs more than decoding and hashing together. Not every file system can do without. */
+static bool write_directly(int fd, const void *data, size_t size, uint64_t offset)
+{
+    if (size % DIRECT_ALIGNMENT != 0 || fcntl(fd, F_SETFL, O_DIRECT) != 0)
+        return false;
+    bool written = pwrite(fd, data, size, (off_t)offset) == (ssize_t)size;
+    (void)fcntl(fd, F_SETFL, 0);
+    return written;
+}
+
+static bool is_written_directly(const struct large *large)
+{
+    return !large->lent && layout_is_huge_library(large->file);
+}
+
 static bool write_piece(const struct large *large, const struct frame *frames, guint number, const void *data, int fd,
                         const char *path, struct error *err)
 {
     const struct frame *frame = &frames[large->first + number];
     uint64_t offset = frame->start - frames[large->first].start;
+    if (is_written_directly(large) && write_directly(fd, data, frame->unpacked, offset))
+        return true;
     if (!file_write_at(fd, path, data, frame->unpacked, offset, err))
         return false;
     file_start_flush(fd, offset, frame->unpacked);
@@ -284,9 +303,16 @@ static bool take_large_files(struct unpacking *unpacking, struct error *err)
             g_array_append_vals(pieces, &(struct piece){large, i}, 1);
     g_array_sort(pieces, by_progress);
 
-    uint32_t threads = unpacking->work->threads;
+    /* A direct write waits for the disk, so each thread has a second that computes meanwhile. */
+    uint32_t given = unpacking->work->threads;
+    uint32_t threads = given;
+    EACH (const struct large, large, unpacking->large)
+        if (unpacking->root && is_written_directly(large))
+            threads = 2 * given;
+    unpacking->work->threads = threads;
     g_autofree struct decoder *decoders = unpacking->decoders = g_new0(struct decoder, threads);
     bool done = work_run(unpacking->work, pieces->len, piece_task, unpacking, err);
+    unpacking->work->threads = given;
     for (uint32_t i = 0; i < threads; i++)
         decoder_clear(&decoders[i]);
     return done;

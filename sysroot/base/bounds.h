@@ -19,6 +19,9 @@
 /* Large files are read, checked and compressed in pieces of this size. */
 #define PIECE_BYTES (16 * MIB)
 
+/* Of the memory, offset and size of a write past the page cache. */
+#define DIRECT_ALIGNMENT (64 * KIB)
+
 /* Of all that one build unpacks from images and packages. */
 #define MAX_UNPACKED_ENTRIES 1000000U
 #define MAX_UNPACKED_BYTES ((uint64_t)256 << 30)

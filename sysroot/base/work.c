@@ -1,5 +1,7 @@
 #include "base/work.h"
 
+#include "base/bounds.h"
+
 #include <stdatomic.h>
 #include <sys/mman.h>
 
@@ -93,9 +95,8 @@ bool work_run(struct work *work, size_t count, task_fn *task, void *data, struct
 
 void *work_buffer_new(size_t size)
 {
-    char *buffer = g_malloc(MAX(size, 1));
-    size_t page = (size_t)getpagesize();
+    void *buffer = g_aligned_alloc(1, MAX(size, 1), DIRECT_ALIGNMENT);
     if (size >= 2 * MIB)
-        (void)madvise(buffer + page - (uintptr_t)buffer % page, size - page, MADV_HUGEPAGE);
+        (void)madvise(buffer, size, MADV_HUGEPAGE);
     return buffer;
 }

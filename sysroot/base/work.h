@@ -27,5 +27,6 @@ void work_interrupt(int signal_number);
 int work_interruption(void);
 bool work_may_continue(struct error *err);
 
-/* Memory for whole frames: on huge pages where the kernel offers them, and resident only once touched. */
+/* Memory for whole frames: aligned for direct writes, on huge pages where the kernel offers them, and resident only
+ * once touched. */
 void *work_buffer_new(size_t size);

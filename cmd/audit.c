@@ -3,47 +3,108 @@
 #include "pipeline/survey.h"
 #include "store/sysroot.h"
 
-/* Hundreds of headers usually have one explanation, which is given once. */
-static void show_findings(const json_t *findings, guint most)
+#include <stdio.h>
+
+/* Commands stay on one line each, so that they can be copied. */
+static void show_fix(const char *fix)
 {
-    g_autoptr(GHashTable) by_explanation = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_auto(GStrv) lines = g_strsplit(fix, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        if (g_str_has_prefix(*line, "  "))
+            say("       %s", *line);
+        else
+            say_wrapped(line == lines ? "  fix: " : "       ", *line);
+    }
+}
+
+/* `findings` have one explanation. */
+static void show_group(const GPtrArray *findings, guint most)
+{
+    const struct explanation *explanation = ((const struct finding *)findings->pdata[0])->explanation;
+    g_autofree char *label = g_strconcat(explanation->cause, ": ", NULL);
+    say_wrapped(label, explanation->detail);
+    g_autoptr(GHashTable) paths = g_hash_table_new(NULL, NULL);
+    EACH (const struct finding, finding, findings)
+        if (g_hash_table_add(paths, (void *)finding->path) && g_hash_table_size(paths) <= most)
+            say("    %s", finding->path);
+    if (g_hash_table_size(paths) > most)
+        say("    and %u more; -v lists them", g_hash_table_size(paths) - most);
+    show_fix(explanation->fix);
+}
+
+static void show_findings(const GPtrArray *findings, guint most)
+{
+    g_autoptr(GHashTable) by_explanation = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    for (size_t i = 0; i < json_array_size(findings); i++) {
-        json_t *finding = json_array_get(findings, i);
-        g_autofree char *key = g_strconcat(json_get_text(finding, "detail"), json_get_text(finding, "fix"), NULL);
-        GPtrArray *group = g_hash_table_lookup(by_explanation, key);
+    EACH (struct finding, finding, findings) {
+        GPtrArray *group = g_hash_table_lookup(by_explanation, finding->explanation);
         if (!group) {
-            g_ptr_array_add(groups, group = g_ptr_array_new());
-            g_hash_table_insert(by_explanation, g_steal_pointer(&key), group);
+            group = g_ptr_array_new();
+            g_ptr_array_add(groups, group);
+            g_hash_table_insert(by_explanation, (void *)finding->explanation, group);
         }
         g_ptr_array_add(group, finding);
     }
-    EACH (const GPtrArray, group, groups) {
-        g_autofree char *label = g_strconcat(json_get_text(group->pdata[0], "cause"), ": ", NULL);
-        say_wrapped(label, json_get_text(group->pdata[0], "detail"));
-        for (guint i = 0; i < MIN(group->len, most); i++)
-            say("    %s", json_get_text(group->pdata[i], "path"));
-        if (group->len > most)
-            say("    and %u more; -v lists them", group->len - most);
-        say_wrapped("  fix: ", json_get_text(group->pdata[0], "fix"));
-    }
+    EACH (const GPtrArray, group, groups)
+        show_group(group, most);
     if (groups->len == 0)
         say("no offending header found");
 }
 
+/* `known` has the JSON of the strings so far, by their address. */
+static const char *as_json(GHashTable *known, const char *text)
+{
+    char *json = g_hash_table_lookup(known, text);
+    if (!json) {
+        json_auto_t *value = json_text(text);
+        json = json_dumps(value, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
+        g_hash_table_insert(known, (void *)text, json);
+    }
+    return json;
+}
+
+/* As one value, the findings of a long log would take gigabytes. */
+static void print_json(const Audit *audit)
+{
+    g_autoptr(GHashTable) known = g_hash_table_new_full(NULL, NULL, NULL, free);
+    const char *separator = "\n";
+    fputs("{\n  \"findings\": [", stdout);
+    EACH (const struct finding, finding, audit->findings) {
+        const struct explanation *explanation = finding->explanation;
+        printf("%s    {\n      \"cause\": %s,\n      \"detail\": %s,\n      \"fix\": %s,\n"
+               "      \"path\": %s,\n      \"rule\": %s,\n      \"source\": %s\n    }",
+               separator, as_json(known, explanation->cause), as_json(known, explanation->detail),
+               as_json(known, explanation->fix), as_json(known, finding->path), as_json(known, finding->rule),
+               as_json(known, finding->source));
+        separator = ",\n";
+    }
+    fputs(audit->findings->len ? "\n  ],\n  \"warnings\": " : "],\n  \"warnings\": ", stdout);
+    json_auto_t *warnings = json_of_strings(audit->warnings->texts);
+    json_dumpf(warnings, stdout, JSON_ENSURE_ASCII);
+    fputs("\n}\n", stdout);
+}
+
 static bool run(struct call *call, struct error *err)
 {
-    g_autoptr(Sysroot) sysroot = option_flag(call, "sysroot") ? sysroot_open(option_text(call, "sysroot"), err) : NULL;
+    const char *name = option_text(call, "sysroot");
+    g_autoptr(Sysroot) sysroot = name ? sysroot_open(name, err) : NULL;
     if (err->message)
         return false;
-    g_autofree char *root =
-        !sysroot ? NULL : (sysroot->root ? g_strdup(sysroot->root) : store_tree_path(&sysroot->manifest->id));
-    json_t *findings = survey_and_audit(call->arguments, sysroot ? sysroot->manifest : NULL, root, err);
-    if (!findings)
+    g_autofree char *tree = NULL;
+    if (sysroot)
+        tree = sysroot->root ? g_strdup(sysroot->root) : store_tree_path(&sysroot->manifest->id);
+    const struct intended intended = {sysroot ? sysroot->manifest : NULL, name, tree};
+    g_autoptr(Audit) audit = survey_and_audit(call->arguments, &intended, err);
+    if (!audit)
         return false;
-    result_set(call, "findings", findings);
-    show_findings(findings, option_flag(call, "verbose") ? G_MAXUINT : 10);
-    call->status = json_array_size(findings) ? STATUS_FAULT : STATUS_DONE;
+    call->printed_json = option_flag(call, "json");
+    if (call->printed_json)
+        print_json(audit);
+    else
+        show_findings(audit->findings, option_flag(call, "verbose") ? G_MAXUINT : 10);
+    EACH (const char, warning, audit->warnings->texts)
+        warn("%s", warning);
+    call->status = audit->findings->len ? STATUS_FAULT : STATUS_DONE;
     return true;
 }
 

@@ -10,8 +10,9 @@ struct call {
     GPtrArray *arguments;
     GHashTable *options; /* name -> its values */
     struct work work;
-    json_t *result; /* printed with --json */
-    int status;     /* for a command that ends without an error, but not with 0 */
+    json_t *result;    /* printed with --json */
+    bool printed_json; /* the command has done that itself */
+    int status;        /* for a command that ends without an error, but not with 0 */
 };
 
 struct subcommand {

@@ -195,7 +195,7 @@ bool output_finish(struct call *call, const struct error *err)
                              "hint", json_text(err->hint)));
     }
     /* A program that `run` started has had stdout to itself. */
-    if (output.json && (err->message || !call->command || !call->command->runs_program)) {
+    if (output.json && !call->printed_json && (err->message || !call->command || !call->command->runs_program)) {
         json_dumpf(call->result, stdout, JSON_INDENT(2) | JSON_SORT_KEYS | JSON_ENSURE_ASCII);
         putchar('\n');
     }

@@ -1,17 +1,36 @@
-/* Bazel's complaints about inclusions, out of a log as it was pasted: with colours, timestamps or quoting. */
+/* Bazel's complaints about headers, out of a log as it was pasted. */
 #pragma once
 
-#include "base/list.h"
+#include "base/warnings.h"
 
-struct inclusion {
-    char *path;
-    char *rule, *source; /* either may be NULL */
+enum wording {
+    WORDING_DEPFILE,      /* no complaint: all that a compiler read */
+    WORDING_UNDECLARED,   /* "undeclared inclusion(s)" */
+    WORDING_ABSOLUTE,     /* "absolute path inclusion(s)" */
+    WORDING_OUTSIDE_ROOT, /* an include directory outside the execution root */
+    WORDING_LAYERING,     /* clang's layering check */
+    WORDING_MISSING_INPUT,
+    WORDING_NOT_FOUND, /* by the compiler */
+    WORDING_DANGLING,
 };
 
-GPtrArray *inclusions_new(void);
-void inclusions_add(GPtrArray *inclusions, const char *path, const char *rule, const char *source);
+struct complaint {
+    enum wording wording;
+    const char *rule, *source, *build_file; /* any may be NULL */
+    bool names_action;                      /* "Compiling a.cc failed", which old Bazels do not say */
+    GPtrArray *paths;                       /* never empty */
+};
 
-/* Adds the headers that the log lists, and gives the count of complaints. */
-size_t log_read_inclusions(const char *text, GPtrArray *inclusions);
-/* Whether `text` looks like Bazel's output at all. */
-bool log_is_bazels(const char *text);
+typedef struct log {
+    GPtrArray *complaints;
+    bool is_bazels, has_errors;
+    bool lacks_list;     /* a complaint is there without its paths */
+    const char *unknown; /* the first error that is about headers in words not known here, or NULL */
+} Log;
+
+/* The strings are kept in `names`, where equal ones are one. What is in doubt is added to `warnings`. */
+Log *log_read(const char *text, GStringChunk *names, Warnings *warnings);
+/* The prerequisites of a depfile, in the same form. */
+Log *log_of_depfile(const char *text, GStringChunk *names);
+void log_free(Log *log);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Log, log_free)

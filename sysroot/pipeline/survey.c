@@ -3,7 +3,7 @@
 #include "recipe/catalog.h"
 #include "root/install.h"
 
-json_t *survey_and_audit(const GPtrArray *files, const Manifest *manifest, const char *root, struct error *err)
+Audit *survey_and_audit(const GPtrArray *files, const struct intended *sysroot, struct error *err)
 {
     g_autoptr(Root) machine = root_open("/", err);
     if (!machine)
@@ -21,5 +21,5 @@ json_t *survey_and_audit(const GPtrArray *files, const Manifest *manifest, const
                 strings_add(links, found->directory);
         }
     }
-    return audit(files, manifest, root, &(struct survey){vendors, links}, err);
+    return audit_files(files, sysroot, &(struct survey){vendors, links}, err);
 }

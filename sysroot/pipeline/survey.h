@@ -4,4 +4,4 @@
 #include "audit/audit.h"
 
 /* As audit(). */
-json_t *survey_and_audit(const GPtrArray *files, const Manifest *manifest, const char *root, struct error *err);
+Audit *survey_and_audit(const GPtrArray *files, const struct intended *sysroot, struct error *err);

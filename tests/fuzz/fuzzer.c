@@ -88,8 +88,9 @@ static void fuzz_text(const char *parser, const char *text)
         g_ptr_array_unref(depfile_prerequisites(text));
         depfile_is_one(text);
     } else if (same(parser, "log")) {
-        g_autoptr(GPtrArray) inclusions = inclusions_new();
-        log_read_inclusions(text, inclusions);
+        g_autoptr(GStringChunk) names = g_string_chunk_new(1024);
+        g_autoptr(Warnings) warnings = warnings_new();
+        log_free(log_read(text, names, warnings));
     } else if (same(parser, "alternatives")) {
         g_ptr_array_unref(alternatives_in(text));
     } else {

@@ -1,0 +1,131 @@
+#include "audit/advice.h"
+
+#include "base/path.h"
+#include "base/text.h"
+
+#define DECLARE                                                                                                        \
+    "add the library that has it in `hdrs` to the deps of @rule@, or add it to that rule's own `hdrs` or `srcs`"
+#define USE_TOOLCHAIN                                                                                                  \
+    "compile with a sysroot's toolchain, register_toolchains(\"@gpuroot//:all\"), from an archive built without "      \
+    "--no-host"
+
+static const struct {
+    const char *cause, *detail;
+    const char *fix;         /* NULL if there is always a toolkit */
+    const char *toolkit_fix; /* what comes before the advice about a toolkit */
+} words[] = {
+    [TROUBLE_TOOLKIT] = {"toolkit-header", "a header of @toolkit@ from outside the sysroot", NULL, ""},
+    [TROUBLE_SECOND_SPELLING] =
+        {"symlink", "a second spelling through the symlink @subject@",
+         "Bazel compares paths as text, so use one spelling in place of @subject@: declare the resolved path, or pack "
+         "the directory with `gpuroot build --add`",
+         "Bazel compares paths as text, and a sysroot has one spelling: "},
+    [TROUBLE_RESOLVED_LINK] =
+        {"symlink", "the compiler resolved a symlink of Bazel's sandbox into an absolute path",
+         "pass -no-canonical-prefixes, and to gcc also -fno-canonical-system-headers, as a sysroot's toolchain does",
+         NULL},
+    [TROUBLE_SYSTEM] = {"host-header", "a header of the machine's own compiler or system is leaking in",
+                        USE_TOOLCHAIN "; pack any other system library with --add NAME=DIR", NULL},
+    [TROUBLE_COMPILER] =
+        {"host-header", "a header of the compiler in @subject@, which Bazel's toolchain does not list",
+         "if that compiler is new, or CC or a wrapper has changed, clear the stale cache with `bazel clean --expunge`. "
+         "To be rid of this, " USE_TOOLCHAIN,
+         NULL},
+    [TROUBLE_STALE] =
+        {"stale-cache",
+         "only a compiler's own headers are rejected, and @subject@ is not on this machine: most likely Bazel has kept "
+         "results or a toolchain from before an upgrade",
+         "clear Bazel's cache, and any --disk_cache or remote cache that another compiler has filled:\n"
+         "  bazel clean --expunge\n"
+         "So that it cannot happen again, " USE_TOOLCHAIN,
+         NULL},
+    [TROUBLE_OWN] = {"project-header", "the project's own header, which the rule does not declare",
+                     "no sysroot fixes this: " DECLARE, NULL},
+    [TROUBLE_OWN_BY_ABSOLUTE_PATH] =
+        {"project-header", "the project's own header, reached by an absolute path",
+         "no sysroot fixes this: make the flag or the #include that names the workspace relative, and " DECLARE, NULL},
+    [TROUBLE_OWN_REPOSITORY] = {"project-header",
+                                "a header of the rule's own repository, @at@@subject@, that it does not declare",
+                                "no sysroot fixes this: add it to the `srcs` or `hdrs` of @rule@, or depend on another "
+                                "target there that has it. "
+                                "That takes a patch to the repository or its build_file, or a later version",
+                                NULL},
+    [TROUBLE_OTHER_REPOSITORY] =
+        {"project-header", "a header of @at@@subject@ that the rule does not declare",
+         "no sysroot fixes this: add the target of @at@@subject@ that has it in `hdrs` to the deps of @rule@", NULL},
+    [TROUBLE_STRAY] = {"project-header", "a header of no toolkit or compiler, reached by an absolute path",
+                       "no sysroot fixes this: remove the absolute -I, declare the header in a cc_library, and add "
+                       "that to the deps of @rule@",
+                       NULL},
+    [TROUBLE_LAYERING] = {"project-header",
+                          "the layering check wants a direct dependency on the library that exports the header",
+                          "no sysroot fixes this: " DECLARE, NULL},
+    [TROUBLE_MISSING_INPUT] =
+        {"missing-file", "a rule lists a file that is not there",
+         "restore the file, or correct the rule that lists it; if an external repository has lost it, fetch that anew "
+         "with `bazel clean --expunge`",
+         "the rules expect @toolkit@'s files in another place, or ones that are not installed: "},
+    [TROUBLE_NOT_FOUND] = {"missing-file", "the compiler did not find the header",
+                           "the sandbox holds only what is declared: " DECLARE
+                           "; pack a system library with `gpuroot build --add`",
+                           "no include directory has @toolkit@'s headers: "},
+    [TROUBLE_DANGLING] =
+        {"dangling-link", "a symlink leads nowhere",
+         "restore what it led to; if that has moved, have Bazel make its links anew with `bazel clean --expunge`",
+         "the install of @toolkit@ has moved or is incomplete, and a sysroot has no links: "},
+};
+
+static char *toolkit_advice(const struct diagnosis *diagnosis, const struct intended *sysroot)
+{
+    const char *option = same(diagnosis->toolkit, "rccl") ? "rocm" : diagnosis->toolkit;
+    g_autofree char *root = text_shell_word(diagnosis->root ? diagnosis->root : "DIR");
+    if (sysroot->manifest && !manifest_component(sysroot->manifest, diagnosis->toolkit))
+        return g_strdup_printf("the sysroot has no %s: build it again with --%s %s", diagnosis->toolkit, option, root);
+
+    g_autofree char *settings = path_join(diagnosis->workspace ? diagnosis->workspace : "", ".bazelrc");
+    g_autofree char *bazelrc = text_shell_word(settings);
+    g_autofree char *archive =
+        sysroot->manifest ? text_shell_word(sysroot->name) : g_strconcat(option, ".tar.zst", NULL);
+    GString *advice = g_string_new(NULL);
+    if (!sysroot->manifest)
+        g_string_append_printf(advice,
+                               "pack the install (with --arch for each GPU that you build for):\n"
+                               "  gpuroot build --%s %s -o %s\n",
+                               option, root, archive);
+    else
+        g_string_append(advice, "build from the sysroot alone. ");
+    g_string_append_printf(advice,
+                           "For XLA, JAX or TensorFlow, point their rules at it:\n"
+                           "  gpuroot env --format xla %s >>%s\n"
+                           "For rules of your own, remove any flag or `includes` that names the install, and use the "
+                           "archive's gpu_library, "
+                           "toolchain and targets, such as @gpuroot//:%s",
+                           archive, bazelrc, same(option, "rocm") ? "hip" : "cudart");
+    return g_string_free(advice, FALSE);
+}
+
+struct explanation *explanation_new(const struct diagnosis *diagnosis, const struct intended *sysroot)
+{
+    const char *const *names =
+        LIST("at", "@", "toolkit", diagnosis->toolkit ? diagnosis->toolkit : "", "subject",
+             diagnosis->subject ? diagnosis->subject : "", "rule", diagnosis->rule ? diagnosis->rule : "the rule");
+    struct explanation *explanation = g_new(struct explanation, 1);
+    explanation->cause = words[diagnosis->trouble].cause;
+    explanation->detail = text_fill(words[diagnosis->trouble].detail, names);
+    if (diagnosis->toolkit) {
+        g_autofree char *lead = text_fill(words[diagnosis->trouble].toolkit_fix, names);
+        g_autofree char *advice = toolkit_advice(diagnosis, sysroot);
+        explanation->fix = g_strconcat(lead, advice, NULL);
+    } else {
+        explanation->fix = text_fill(words[diagnosis->trouble].fix, names);
+    }
+    return explanation;
+}
+
+void explanation_free(void *explanation)
+{
+    struct explanation *owned = explanation;
+    g_free(owned->detail);
+    g_free(owned->fix);
+    g_free(owned);
+}

@@ -119,5 +119,6 @@ const struct subcommand command_audit = {
     .examples = "gpuroot audit bazel.log\nbazel build //... 2>&1 | gpuroot audit -",
     .least = 1,
     .most = UINT32_MAX,
+    .only_reads = true,
     .run = run,
 };

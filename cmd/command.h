@@ -22,6 +22,7 @@ struct subcommand {
     const char *examples; /* one to a line */
     uint32_t least, most; /* arguments */
     bool runs_program;    /* its options end where that program's name starts */
+    bool only_reads;      /* it has nothing to clean up, so a signal may end it at once */
     bool (*run)(struct call *call, struct error *err);
 };
 

@@ -52,5 +52,6 @@ const struct subcommand command_diff = {
     .examples = "gpuroot diff old.tar.zst new.tar.zst",
     .least = 2,
     .most = 2,
+    .only_reads = true,
     .run = run,
 };

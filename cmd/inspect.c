@@ -118,5 +118,6 @@ const struct subcommand command_inspect = {
     .examples = "gpuroot inspect cuda-13.0-3f9a1c0de2b7.tar.zst",
     .least = 1,
     .most = 1,
+    .only_reads = true,
     .run = run,
 };

@@ -23,7 +23,6 @@ static void catch_signals(void)
         if (sigaction(numbers[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
             sigaction(numbers[i], &(struct sigaction){.sa_handler = work_interrupt}, NULL);
     }
-    (void)signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error like a full disk */
 }
 
 static bool check_arguments(const struct call *call, struct error *err)
@@ -56,6 +55,8 @@ static bool dispatch(struct call *call, int argc, char **argv, struct error *err
     }
     if (!(call->command = at < argc ? subcommand_find(call, argv[at], err) : &command_help))
         return false;
+    if (!call->command->only_reads)
+        catch_signals();
     memory_exhaustion_exits(call->command->runs_program ? STATUS_NOT_OBTAINED : STATUS_UNABLE);
     if (at < argc)
         memmove(&argv[at], &argv[at + 1], (size_t)(argc-- - at) * sizeof *argv);
@@ -88,7 +89,7 @@ int main(int argc, char **argv)
     for (int i = 1; i < argc && !same(argv[i], "--"); i++)
         json |= same(argv[i], "--json");
     output_configure(&call, json, false);
-    catch_signals();
+    (void)signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error like a full disk */
 
     bool done = dispatch(&call, argc, argv, &err);
     int status = done ? call.status : (int)MAX(err.status, STATUS_FAULT);

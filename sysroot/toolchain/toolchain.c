@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "resolve/resolve.h"
+#include "toolchain/accepted.h"
 #include "toolchain/packing.h"
 
 /* The shell, and the glibc that starts every program in the sandbox. */
@@ -25,26 +26,6 @@ static bool add_runtime(const struct packing *packing, struct error *err)
     }
     return packing_add_file(packing, platform->loader + 1, platform->loader, "the loader", err)
         && packing_add_file(packing, "bin/sh", "/bin/sh", "the shell", err);
-}
-
-/* The toolkit's own header has the last word on which compilers it accepts. */
-static bool check_accepted(const Plan *plan, const struct component *toolkit, const Compiler *compiler,
-                           struct error *err)
-{
-    const char *place = toolkit->recipe ? toolkit->recipe->host_check : NULL;
-    const struct entry *header = place ? plan_find_in(plan, toolkit, place) : NULL;
-    if (!header || !header->source)
-        return true;
-    AUTO_OUTCOME struct outcome outcome = {0};
-    if (!compiler_run(compiler, LIST("-E", "-dM", "-D__CUDACC__", "-D__NVCC__", "-x", "c++", header->source), &outcome,
-                      err))
-        return false;
-    g_autofree char *why = text_find(outcome.output, "error: (?:#error )?(?:-- )?(unsupported.*?)(?: The nvcc flag|$)");
-    g_autofree char *title = component_title(toolkit);
-    return !why
-        || fail(err, header->source, "%s rejects the host compiler %s %s (%s): %s", title,
-                compiler->clang ? "clang" : "gcc", compiler->version, compiler->command, why)
-        || hint(err, "pass a compiler that it supports with --host-cxx");
 }
 
 static struct toolchain *toolchain_new(const Compiler *compiler)
@@ -101,7 +82,7 @@ static bool check_usable(const Plan *plan, const Compiler *compiler, struct erro
                     plan_is_cross(plan) ? plan->target->name : "this machine")
             || hint(err, "--host-cxx and --target must agree");
     EACH (const struct component, component, plan->components)
-        if (!check_accepted(plan, component, compiler, err))
+        if (!toolkit_accepts(plan, component, compiler, err))
             return false;
     return true;
 }

@@ -189,13 +189,16 @@ static void parse_checks(const struct reader *reader, json_t *top, Recipe *recip
     recipe->missing_hint = read_text(reader, top, "missing_hint", OPTIONAL);
     recipe->versions = read_items(reader, top, "version", "file pattern", parse_reading);
     recipe->host_check = read_place(reader, top, "host_check", OPTIONAL);
+    recipe->math_check = read_place(reader, top, "math_check", OPTIONAL);
     json_t *agree = json_object_get(top, "agree");
-    reader_check_keys(reader, agree, "agree", "library string digits");
+    reader_check_keys(reader, agree, "agree", "library string digits compiler compiler_string");
     json_int_t digits = json_integer_value(json_object_get(agree, "digits"));
     if (agree && (digits < 1 || digits > 4))
         reader_complain(reader, "digits", "must be a number from 1 to 4");
+    const char *compiler = read_place(reader, agree, "compiler", OPTIONAL);
     recipe->agreement = (struct agreement){read_place(reader, agree, "library", agree ? REQUIRED : OPTIONAL),
-                                           read_text(reader, agree, "string", OPTIONAL), (uint32_t)digits};
+                                           read_text(reader, agree, "string", OPTIONAL), (uint32_t)digits, compiler,
+                                           read_text(reader, agree, "compiler_string", compiler ? REQUIRED : OPTIONAL)};
 }
 
 /* Fills in the platform's names, and gives absent keys their values from manifests/defaults.json. */
@@ -247,7 +250,7 @@ Recipe *recipe_parse(json_t *document, const char *origin, const struct platform
         "leave leave_script take_rest long_names resembles arch_data aliases generate wrappers libraries licenses "
         "root_licenses "
         "include_directories library_directories defines exports require expect missing_hint version agree "
-        "host_check system_headers edit run_time toolkit smoke");
+        "host_check math_check system_headers edit run_time toolkit smoke");
     parse_names(&reader, top, recipe);
     parse_finding(&reader, top, recipe);
     parse_contents(&reader, top, recipe);

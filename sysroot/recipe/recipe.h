@@ -75,6 +75,7 @@ struct library {
 struct agreement {
     const char *library, *string;
     uint32_t digits;
+    const char *compiler, *compiler_string; /* a program that should be of the header's release; may be NULL */
 };
 
 typedef struct recipe {
@@ -97,6 +98,7 @@ typedef struct recipe {
     GPtrArray *exports;         /* variables that `env` points at the component */
     const char *system_headers; /* a path that an install has if its headers are found unasked; "." for always */
     struct agreement agreement;
+    const char *math_check; /* a header that declares functions which glibc has since come to declare */
     const char *host_check; /* a header that rejects unsupported host compilers */
 
     GPtrArray *run_time;           /* struct run_time */

@@ -54,19 +54,38 @@ static char *other_version(const struct entry *library, const char *real, const 
     return NULL;
 }
 
+/* Only a warning: a compiler often works with the headers of a release close to its own. */
+static void check_compiler(const Plan *plan, const struct component *component, const struct reading *reading,
+                           const char *declared)
+{
+    const struct agreement *rule = &component->recipe->agreement;
+    const struct entry *compiler = rule->compiler ? plan_find_in(plan, component, rule->compiler) : NULL;
+    g_autofree char *release =
+        compiler && compiler->real ? binary_find_version(compiler->file, rule->compiler_string) : NULL;
+    if (release && !agree(declared, release, 2))
+        plan_warn(plan,
+                  "%s is of release %s, but the headers (%s) are of %s, and it may fail to compile with them: "
+                  "install both from one release, or name another install of %s",
+                  compiler->real, release, plan_find_in(plan, component, reading->file)->source, declared,
+                  component->name);
+}
+
 bool version_check_agreement(const Plan *plan, const struct component *component, struct error *err)
 {
     const Recipe *recipe = component->recipe;
     const struct agreement *rule = &recipe->agreement;
-    const struct entry *library = rule->library ? plan_find_in(plan, component, rule->library) : NULL;
-    if (!library || !library->real || !recipe->versions->len)
+    if (!rule->library || !recipe->versions->len)
         return true;
     /* Earlier readings name the release; the last one is the header's. */
     const struct reading *reading = recipe->versions->pdata[recipe->versions->len - 1];
     g_autofree char *declared = read_one(plan, component, reading);
     if (!declared)
         return true;
+    check_compiler(plan, component, reading, declared);
 
+    const struct entry *library = plan_find_in(plan, component, rule->library);
+    if (!library || !library->real)
+        return true;
     g_autoptr(GPtrArray) origins = entry_origins(library);
     EACH (const char, real, origins) {
         g_autofree char *claim = other_version(library, real, rule, declared);

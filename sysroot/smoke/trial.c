@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "smoke/clashes.h"
 
 void trial_record(const struct trial *trial, const char *name, const char *status, const char *detail, ...)
 {
@@ -42,6 +43,11 @@ char *trial_step_of(const struct trial *trial, const char *name, const char *pro
     if (outcome.status == 0)
         return g_steal_pointer(&outcome.output);
     g_autofree char *cause = trial_cause(outcome.output);
+    const struct clash *clash = clash_shown_by(outcome.output);
+    if (clash) {
+        trial_fail(trial, name, "%s.\n%s exited with %d: %s", clash->what, program, outcome.status, cause);
+        return null_after(hint(trial->err, "%s", clash->way_out));
+    }
     trial_fail(trial, name, "%s exited with %d: %s", program, outcome.status, cause);
     return null_after(
         hint(trial->err, "paths are the tree's; `build --dry-run --why PATH` says where a file came from"));

@@ -78,12 +78,20 @@ static int compare_entries(const void *a, const void *b)
 GPtrArray *plan_entries(const Plan *plan, const struct component *component)
 {
     GPtrArray *entries = g_ptr_array_new();
+    EACH (struct entry, entry, plan->sorted)
+        if (!component || entry->component == component)
+            g_ptr_array_add(entries, entry);
+    if (plan->sorted->len)
+        return entries;
+
     GHashTableIter at;
     void *entry;
     for (g_hash_table_iter_init(&at, plan->entries); g_hash_table_iter_next(&at, NULL, &entry);)
         if (!component || ((struct entry *)entry)->component == component)
             g_ptr_array_add(entries, entry);
     g_ptr_array_sort(entries, compare_entries);
+    if (!component)
+        g_ptr_array_extend(plan->sorted, entries, NULL, NULL);
     return entries;
 }
 
@@ -111,6 +119,7 @@ static struct entry *insert(Plan *plan, const struct entry *model, const char *p
         entry->real = entry->file + strlen(entry->file) - strlen(model->real);
         entry->binary = entry->text ? NULL : binary_of(plan, entry);
     }
+    g_ptr_array_set_size(plan->sorted, 0);
     g_hash_table_replace(plan->entries, entry->path, entry);
     return entry;
 }
@@ -260,5 +269,6 @@ void plan_add_generated(Plan *plan, const char *path, const char *text, bool exe
 
 void plan_remove(Plan *plan, const struct entry *entry)
 {
+    g_ptr_array_set_size(plan->sorted, 0);
     g_hash_table_remove(plan->entries, entry->path);
 }

@@ -26,6 +26,7 @@ Plan *plan_new(const char *directory, const struct platform *target, struct erro
     plan->platform = root_platform(root);
     plan->target = target ? target : plan->platform;
     plan->entries = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)entry_free);
+    plan->sorted = g_ptr_array_new();
     plan->components = g_ptr_array_new_with_free_func((GDestroyNotify)component_free);
     plan->recipes = catalog_new(plan->target);
     plan->warnings = warnings_new();
@@ -40,6 +41,7 @@ Plan *plan_new(const char *directory, const struct platform *target, struct erro
 void plan_free(Plan *plan)
 {
     g_hash_table_unref(plan->entries);
+    g_ptr_array_unref(plan->sorted);
     g_ptr_array_unref(plan->components);
     g_clear_pointer(&plan->host, toolchain_free);
     g_ptr_array_unref(plan->recipes);

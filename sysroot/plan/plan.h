@@ -84,6 +84,7 @@ typedef struct plan {
     GPtrArray *recipes;              /* a catalog */
     GPtrArray *components;           /* struct component */
     GHashTable *entries;             /* by path */
+    GPtrArray *sorted;               /* all of them by path, or none if they have changed since it was asked for */
     struct toolchain *host;          /* NULL with --no-host */
 
     Warnings *warnings;

@@ -63,8 +63,8 @@ static gboolean append_respelled(const GMatchInfo *match, GString *result, void 
 
 static char *respell_paths(struct relocation *relocation, const char *text)
 {
-    g_autoptr(GRegex) paths =
-        g_regex_new("^\\s*#.*(*SKIP)(*FAIL)|" ABSOLUTE_PATH, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GRegex) paths = g_regex_new("^\\s*#.*(*SKIP)(*FAIL)|" ABSOLUTE_PATH,
+                                          G_REGEX_OPTIMIZE | G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
     return g_regex_replace_eval(paths, text, -1, 0, 0, append_respelled, relocation, NULL);
 }
 

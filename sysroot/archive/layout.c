@@ -46,9 +46,8 @@ bool layout_is_huge_library(const struct file *file)
 
 static void add_entry(Layout *layout, const char *path, const struct file *file, const char *link)
 {
-    add_span(
-        layout,
-        (struct span){SPAN_HEADER, path, file, link, .size = BLOCK + long_name_bytes(path) + long_name_bytes(link)});
+    add_span(layout,
+             (struct span){SPAN_HEADER, BLOCK + long_name_bytes(path) + long_name_bytes(link), path, file, link, 0});
     uint64_t size = file && !link ? file->size : 0;
     for (uint64_t offset = 0; offset < size; offset += PIECE_BYTES) {
         if (size >= LARGE_FILE_BYTES) {
@@ -56,7 +55,7 @@ static void add_entry(Layout *layout, const char *path, const struct file *file,
             open_cut(layout)->worth_effort = !layout_is_huge_library(file);
         }
         add_span(layout,
-                 (struct span){SPAN_CONTENT, path, file, NULL, offset, (uint32_t)MIN(PIECE_BYTES, size - offset)});
+                 (struct span){SPAN_CONTENT, (uint32_t)MIN(PIECE_BYTES, size - offset), path, file, NULL, offset});
     }
     if (size >= LARGE_FILE_BYTES)
         end_frame(layout);

@@ -11,11 +11,11 @@ enum span_kind { SPAN_HEADER, SPAN_CONTENT, SPAN_ZEROS };
 /* A stretch of the tar stream. */
 struct span {
     enum span_kind kind;
+    uint32_t size;           /* of content or zeros; a header's upper bound */
     const char *path;        /* a directory's ends in "/" */
     const struct file *file; /* NULL for a directory */
     const char *link;        /* a hardlink's target */
     uint64_t offset;         /* of content, in its file */
-    uint32_t size;           /* of content or zeros; a header's upper bound */
 };
 
 struct cut {

@@ -55,12 +55,10 @@ static bool source_hash(struct entry *entry, struct work *work, struct error *er
     uint64_t size = entry->identity.size;
     g_autofree char *buffer = g_malloc(MIN(size, STEP_BYTES));
     g_autoptr(Hasher) hasher = hasher_new();
-    entry->marks = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     for (uint64_t start = 0; start < size; start += PIECE_BYTES) {
-        uint64_t mark;
-        if (!work_may_continue(err) || !read_piece(entry, fd, start, buffer, hasher, &mark, err))
+        uint64_t *mark = &entry->marks[start / PIECE_BYTES];
+        if (!work_may_continue(err) || !read_piece(entry, fd, start, buffer, hasher, mark, err))
             return false;
-        g_array_append_val(entry->marks, mark);
         work_advance(work, MIN(PIECE_BYTES, size - start));
     }
     entry->digest = hasher_finish(hasher);
@@ -78,7 +76,7 @@ bool source_read_piece(const struct entry *entry, uint64_t offset, void *buffer,
     uint64_t mark;
     AUTO_CLOSE int fd = file_open(entry->file, &status, err);
     return fd >= 0 && read_piece(entry, fd, offset, buffer, NULL, &mark, err) && check_unchanged(entry, fd, err)
-        && (mark == g_array_index(entry->marks, uint64_t, offset / PIECE_BYTES) || changed(entry, err));
+        && (mark == entry->marks[offset / PIECE_BYTES] || changed(entry, err));
 }
 
 /* In the cache, each of these is followed by the file's marks. */
@@ -118,8 +116,7 @@ static bool recall(struct entry *entry, GHashTable *records)
     if (!record)
         return false;
     entry->digest = record->digest;
-    entry->marks = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-    g_array_append_vals(entry->marks, record + 1, (guint)count_pieces(entry->identity.size));
+    memcpy(entry->marks, record + 1, remembered_size(record) - sizeof *record);
     g_hash_table_remove(records, &entry->identity);
     return true;
 }
@@ -135,7 +132,7 @@ static void remember(const char *path, const GPtrArray *files, GHashTable *other
             continue;
         const struct remembered record = {entry->identity, entry->digest};
         g_byte_array_append(out, (const void *)&record, sizeof record);
-        g_byte_array_append(out, (const void *)entry->marks->data, entry->marks->len * (guint)sizeof(uint64_t));
+        g_byte_array_append(out, (const void *)entry->marks, (guint)(remembered_size(&record) - sizeof record));
     }
     /* What other selections from this install needed stays, within a bound. */
     GHashTableIter at;
@@ -172,6 +169,20 @@ static char *cache_file(const Plan *plan, const char *cache)
     return cache_path(directory, ((const struct install *)first->installs->pdata[0])->real);
 }
 
+static void make_room_for_marks(Plan *plan, const GPtrArray *entries)
+{
+    size_t count = 0;
+    EACH (const struct entry, entry, entries)
+        count += count_pieces(entry->identity.size);
+    g_free(plan->marks);
+    plan->marks = g_new(uint64_t, count + 1);
+    uint64_t *next = plan->marks;
+    EACH (struct entry, entry, entries) {
+        entry->marks = next;
+        next += count_pieces(entry->identity.size);
+    }
+}
+
 bool sources_hash(Plan *plan, const char *cache, bool rehash, struct work *work, struct error *err)
 {
     int64_t started_ns = g_get_real_time() * 1000;
@@ -180,6 +191,7 @@ bool sources_hash(Plan *plan, const char *cache, bool rehash, struct work *work,
     g_autoptr(GHashTable) records = index_cache(loaded);
 
     g_autoptr(GPtrArray) entries = plan_entries(plan, NULL);
+    make_room_for_marks(plan, entries);
     g_autoptr(GHashTable) first_names = g_hash_table_new(identity_hash, identity_equal);
     g_autoptr(GPtrArray) files = g_ptr_array_new();
     g_autoptr(GPtrArray) unknown = g_ptr_array_new();
@@ -205,7 +217,7 @@ bool sources_hash(Plan *plan, const char *cache, bool rehash, struct work *work,
         const struct entry *first = entry->text ? entry : g_hash_table_lookup(first_names, &entry->identity);
         if (first != entry) {
             entry->digest = first->digest;
-            entry->marks = g_array_ref(first->marks);
+            entry->marks = first->marks;
         }
     }
     if (path && unknown->len)

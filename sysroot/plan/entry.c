@@ -5,13 +5,13 @@
 void entry_free(struct entry *entry)
 {
     g_free(entry->path);
+    if (entry->file != entry->source)
+        g_free(entry->file);
     g_free(entry->source);
-    g_free(entry->file);
     g_free(entry->rival);
     g_clear_pointer(&entry->twins, g_ptr_array_unref);
     g_clear_pointer(&entry->text, g_bytes_unref);
     g_clear_pointer(&entry->needs, g_ptr_array_unref);
-    g_clear_pointer(&entry->marks, g_array_unref);
     g_free(entry);
 }
 
@@ -115,7 +115,8 @@ static struct entry *insert(Plan *plan, const struct entry *model, const char *p
     entry->text = model->text ? g_bytes_ref(model->text) : NULL;
     entry->needs = model->needs ? g_ptr_array_ref(model->needs) : NULL;
     if (model->real) {
-        entry->file = root_file(plan->root, model->real);
+        g_autofree char *file = root_file(plan->root, model->real);
+        entry->file = same(file, entry->source) ? entry->source : g_strdup(file);
         entry->real = entry->file + strlen(entry->file) - strlen(model->real);
         entry->binary = entry->text ? NULL : binary_of(plan, entry);
     }

@@ -50,6 +50,7 @@ void plan_free(Plan *plan)
     g_hash_table_unref(plan->omitted);
     g_ptr_array_unref(plan->taken_whole);
     g_hash_table_unref(plan->binaries);
+    g_free(plan->marks);
     root_close(plan->root);
     g_string_chunk_free(plan->reasons);
     g_free(plan);

@@ -33,7 +33,7 @@ struct entry {
     /* Its content is given bytes, a source in the plan's root, or (with both) bytes derived from a source. */
     GBytes *text;
     char *source;     /* as it was reached */
-    char *file;       /* as this process opens it */
+    char *file;       /* as this process opens it; often the same string */
     const char *real; /* the end of `file`: as the root spells it, with every link resolved */
     struct identity identity;
     GPtrArray *twins; /* real paths of other sources with the same bytes; may be NULL */
@@ -47,8 +47,8 @@ struct entry {
 
     /* Filled in by hashing. */
     struct digest digest;
-    uint32_t time; /* see emit/stamp.h; 0 for the usual one */
-    GArray *marks; /* see manifest/source.h; may be NULL */
+    uint32_t time;   /* see emit/stamp.h; 0 for the usual one */
+    uint64_t *marks; /* see manifest/source.h; in the plan's, or NULL */
 };
 
 /* Linkers that come with no compiler and load tens of megabytes. The program of each is ld.NAME. */
@@ -93,6 +93,7 @@ typedef struct plan {
     GPtrArray *taken_whole; /* directories of this machine in which a new file would be packed too */
     uint32_t visited;       /* names seen while walking, against the limit */
     GHashTable *binaries;   /* by real path */
+    uint64_t *marks;
     GStringChunk *reasons;
 } Plan;
 

@@ -81,9 +81,10 @@ static Log *read_input(Audit *audit, const char *file, struct error *err)
     if (!text)
         return NULL;
     g_autoptr(Log) log = log_read(text, audit->names, audit->warnings);
-    if (!log->has_errors && !log->lacks_list && !log->is_bazels && depfile_is_one(text))
+    bool is_log = log->complaints->len || log->lacks_list || log->is_bazels;
+    if (!is_log && !log->has_errors && depfile_is_one(text))
         return log_of_depfile(text, audit->names);
-    if (log->complaints->len || log->lacks_list || log->is_bazels)
+    if (is_log)
         return g_steal_pointer(&log);
     return null_after(fail(err, file, "%s is neither a depfile nor a Bazel log", file)
                       || hint(err, "pass a .d file that the compiler wrote with -MD, or Bazel's output"));

@@ -33,12 +33,48 @@ static void close_error(struct scanner *scanner)
     scanner->explained = false;
 }
 
-static const char *read_status(struct scanner *scanner, struct span phrase, enum wording wording)
+static const char *read_status(struct scanner *scanner, struct span phrase, G_GNUC_UNUSED enum wording wording)
 {
     close_error(scanner);
-    scanner->said = (struct complaint){.wording = wording};
+    scanner->said = (struct complaint){.wording = WORDING_UNDECLARED};
     scanner->log->is_bazels = true;
     return phrase.end;
+}
+
+/* Python's loggers put "INFO:root:" before every line. */
+static const char *read_info(struct scanner *scanner, struct span phrase, enum wording wording)
+{
+    return is_blank(*phrase.end) ? read_status(scanner, phrase, wording) : phrase.end;
+}
+
+static void add_single(struct scanner *scanner, enum wording wording, const char *path)
+{
+    if (scanner->doubtful == path)
+        scanner->doubtful = NULL;
+    close_list(scanner);
+    scanner->explained = true;
+    if (!path) {
+        scanner->log->lacks_list = true;
+        return;
+    }
+    struct complaint *complaint = add_complaint(scanner->log, &scanner->said);
+    complaint->wording = wording;
+    g_ptr_array_add(complaint->paths, (void *)path);
+}
+
+/* "error: cuda.h: No such file or directory", in any language. clang's wording has quotes. */
+static const char *read_absent_header(struct scanner *scanner, const char *at)
+{
+    struct span path = span_until(at, ":");
+    if (!path.start || *path.start == '\'')
+        return at;
+    span_join(path, scanner->name);
+    const char *after = skip_blanks(path.end) + 1;
+    bool is_absent = phrase_end(after, "No such file") && !strchr(scanner->name->str, ' ');
+    if (!is_absent && (!has_header_suffix(scanner->name->str) || !is_blank(*after)))
+        return at;
+    add_single(scanner, WORDING_NOT_FOUND, name_of(scanner, path));
+    return after;
 }
 
 /* A compiler's "error:" is a part of Bazel's "ERROR:". */
@@ -49,7 +85,7 @@ static const char *read_error(struct scanner *scanner, struct span phrase, enum 
     bool names_build_file = directory.start && *directory.start == '/';
     if (!names_build_file && *phrase.start == 'e') {
         close_list(scanner);
-        return phrase.end;
+        return read_absent_header(scanner, phrase.end);
     }
     read_status(scanner, phrase, wording);
     scanner->error_start = phrase.start;
@@ -83,7 +119,7 @@ static const char *name_after(struct scanner *scanner, struct span phrase, const
     struct span quoted = span_quoted(at);
     struct span name = quoted.start ? quoted : span_word(at);
     *after = name.end + (quoted.start != NULL);
-    while (!quoted.start && name.end > name.start && strchr(":,.", name.end[-1]))
+    while (!quoted.start && name.end > name.start && strchr(":,.)", name.end[-1]))
         name.end--;
     return name.end > name.start ? name_of(scanner, name) : NULL;
 }
@@ -120,25 +156,11 @@ static const char *read_module(struct scanner *scanner, struct span phrase, G_GN
     return rule.end;
 }
 
-static void add_single(struct scanner *scanner, enum wording wording, const char *path)
-{
-    scanner->doubtful = NULL;
-    close_list(scanner);
-    scanner->explained = true;
-    if (!path) {
-        scanner->log->lacks_list = true;
-        return;
-    }
-    struct complaint *complaint = add_complaint(scanner->log, &scanner->said);
-    complaint->wording = wording;
-    g_ptr_array_add(complaint->paths, (void *)path);
-}
-
 static const char *read_path_after(struct scanner *scanner, struct span phrase, enum wording wording)
 {
     const char *after;
     const char *path = name_after(scanner, phrase, &after);
-    bool is_name = path && (strpbrk(path, "/.") || after[-1] == '\'');
+    bool is_name = path && (strpbrk(path, "/.") || strchr("'\"", after[-1]));
     add_single(scanner, wording, is_name ? path : NULL);
     return is_name ? after : phrase.end;
 }
@@ -150,16 +172,6 @@ static const char *read_path_before(struct scanner *scanner, struct span phrase,
         return NULL;
     add_single(scanner, wording, name_of(scanner, path));
     return phrase.end;
-}
-
-/* gcc's wording. clang's has quotes. */
-static const char *read_fatal_error(struct scanner *scanner, struct span phrase, enum wording wording)
-{
-    struct span path = span_until(phrase.end, ": No such file or directory");
-    if (!path.start)
-        return NULL;
-    add_single(scanner, wording, name_of(scanner, path));
-    return path.end;
 }
 
 static const char *read_topic(struct scanner *scanner, G_GNUC_UNUSED struct span phrase,
@@ -174,9 +186,11 @@ static const struct phrase {
     phrase_reader *read;
     enum wording wording;
 } phrases[] = {
-    {"ERROR:", read_error, WORDING_UNDECLARED},
-    {"Compiling", read_action, WORDING_UNDECLARED},
-    {"in rule", read_rule, WORDING_UNDECLARED},
+    {"ERROR:", .read = read_error},
+    {"Compiling", .read = read_action},
+    {"in rule", .read = read_rule},
+    {"from target", .read = read_rule},
+    {"compilation of rule", .read = read_rule},
 
     {"undeclared inclusion", read_lead_in, WORDING_UNDECLARED},
     {"missing dependency declarations", read_lead_in, WORDING_UNDECLARED},
@@ -191,27 +205,27 @@ static const struct phrase {
     {"depend on a module exporting", read_path_after, WORDING_LAYERING},
     {"private header from outside its module:", read_path_after, WORDING_LAYERING},
     {"missing input file", read_path_after, WORDING_MISSING_INPUT},
-    {"fatal error:", read_fatal_error, WORDING_NOT_FOUND},
+    {"cannot open source file", read_path_after, WORDING_NOT_FOUND},
     {"file not found", read_path_before, WORDING_NOT_FOUND},
     {"is a dangling sym", read_path_before, WORDING_DANGLING},
     {"dangling symlink:", read_path_after, WORDING_DANGLING},
 
-    {"INFO:", read_status, WORDING_UNDECLARED},
-    {"FAILED: Build", read_status, WORDING_UNDECLARED},
-    {"Loading:", read_status, WORDING_UNDECLARED},
-    {"Analyzing:", read_status, WORDING_UNDECLARED},
-    {"Target //", read_status, WORDING_UNDECLARED},
-    {"Target @", read_status, WORDING_UNDECLARED},
-    {"Use --verbose_failures", read_status, WORDING_UNDECLARED},
+    {"INFO:", .read = read_info},
+    {"FAILED: Build", .read = read_status},
+    {"Loading:", .read = read_status},
+    {"Analyzing:", .read = read_status},
+    {"Target //", .read = read_status},
+    {"Target @", .read = read_status},
+    {"Use --verbose_failures", .read = read_status},
 
-    {"inclusion", read_topic, WORDING_UNDECLARED},
-    {"include path", read_topic, WORDING_UNDECLARED},
-    {"header", read_topic, WORDING_UNDECLARED},
-    {"dangling", read_topic, WORDING_UNDECLARED},
-    {"symlink", read_topic, WORDING_UNDECLARED},
-    {"symbolic link", read_topic, WORDING_UNDECLARED},
-    {"missing input", read_topic, WORDING_UNDECLARED},
-    {"outside of the execution root", read_topic, WORDING_UNDECLARED},
+    {"inclusion", .read = read_topic},
+    {"include path", .read = read_topic},
+    {"header", .read = read_topic},
+    {"dangling", .read = read_topic},
+    {"symlink", .read = read_topic},
+    {"symbolic link", .read = read_topic},
+    {"missing input", .read = read_topic},
+    {"outside of the execution root", .read = read_topic},
 };
 
 static const char *read_phrase(struct scanner *scanner, const char *at)
@@ -234,7 +248,7 @@ static const char *read_next(struct scanner *scanner, const char *at, char befor
     bool inside_name = g_ascii_isalnum(before) || strchr("/-_", before);
     struct span quoted = inside_name ? (struct span){0} : span_quoted(at);
     if (quoted.start) {
-        read_quoted(scanner, quoted, is_break(before));
+        read_quoted(scanner, quoted, before);
         return quoted.end + 1;
     }
     const char *after = g_ascii_isalpha(*at) && !inside_name ? read_phrase(scanner, at) : NULL;
@@ -252,12 +266,17 @@ Log *log_read(const char *text, GStringChunk *names, Warnings *warnings)
 {
     g_autofree char *plain = paste_undo(text);
     g_autoptr(GString) name = g_string_new(NULL);
-    struct scanner scanner = {
-        .log = log_new(), .names = names, .warnings = warnings, .name = name, .said.wording = WORDING_UNDECLARED};
+    g_autoptr(GHashTable) ever_listed = g_hash_table_new(NULL, NULL);
+    struct scanner scanner = {.log = log_new(),
+                              .names = names,
+                              .warnings = warnings,
+                              .name = name,
+                              .ever_listed = ever_listed,
+                              .said.wording = WORDING_UNDECLARED};
     for (const char *at = plain; *at;)
         at = read_next(&scanner, at, at == plain ? '\n' : at[-1]);
-    settle_doubtful(&scanner, scanner.doubtful_starts_line);
     close_error(&scanner);
+    scanner.log->is_bazels |= strstr(text, "INFO: ") != NULL; /* which may have gone as a margin */
     if (scanner.mended && scanner.log->complaints->len)
         warnings_add(warnings, "names that ran over a line's end were joined, such as %s: check any that has a space",
                      scanner.mended);

@@ -125,13 +125,14 @@ static struct line line_at(const char *at)
     }
 }
 
-/* Whether the log itself may begin with this word, as it does with a file's name, so that it is no margin. */
+/* Whether the log itself may begin with this word, so that it is no margin: a path, or a place in a file. */
 static bool is_message(const char *word, size_t length)
 {
+    bool is_last_or_place = word[length] != ' ' || memchr(word, ':', length);
     for (size_t i = 0; i < length; i++)
-        if (word[i] == '\'' || (strchr("./", word[i]) && g_ascii_isalpha(word[i + 1])))
+        if (word[i] == '\'' || (is_last_or_place && strchr("./", word[i]) && g_ascii_isalpha(word[i + 1])))
             return true;
-    return strchr(":).,", *word) || g_ascii_strncasecmp(word, "error:", 6) == 0 || starts_with(word, "INFO:");
+    return strchr(":).,", *word) || g_ascii_strncasecmp(word, "error:", 6) == 0;
 }
 
 /* Numbers of any length are alike. */

@@ -1,6 +1,6 @@
 #include "audit/phrase.h"
 
-enum { LONGEST_NAME = 4096, MOST_SPACES = 6 };
+enum { LONGEST_NAME = 4096, MOST_BREAKS = 6 }; /* spaces and the like: what has more is no name */
 
 const char *skip_blanks(const char *at)
 {
@@ -40,13 +40,13 @@ struct span span_quoted(const char *at)
     const struct span none = {0};
     if ((*at != '\'' && *at != '"') || at[1] == *at || at[1] == ' ')
         return none;
-    uint32_t spaces = 0;
-    for (const char *end = at + 1; *end && end - at < LONGEST_NAME && spaces <= MOST_SPACES; end++) {
+    uint32_t breaks = 0;
+    for (const char *end = at + 1; *end && end - at < LONGEST_NAME && breaks <= MOST_BREAKS; end++) {
         if (*end == *at && closes(end))
             return (struct span){at + 1, end};
         if ((*end == '\'' || *end == '"') && is_blank(end[-1]))
             return none;
-        spaces += *end == ' ';
+        breaks += *end == ' ' || *end == *at;
     }
     return none;
 }
@@ -54,11 +54,11 @@ struct span span_quoted(const char *at)
 struct span span_until(const char *at, const char *phrase)
 {
     const char *start = skip_blanks(at);
-    uint32_t spaces = 0;
-    for (const char *end = start; *end && end - start < LONGEST_NAME && spaces <= MOST_SPACES; end++) {
+    uint32_t breaks = 0;
+    for (const char *end = start; *end && end - start < LONGEST_NAME && breaks <= MOST_BREAKS; end++) {
         if (end > start && phrase_end(end, phrase))
             return (struct span){start, end};
-        spaces += *end == ' ';
+        breaks += *end == ' ' || (*end == ':' && end[-1] != '/');
     }
     return (struct span){0};
 }

@@ -36,6 +36,11 @@ bool has_header_suffix(const char *name)
     return dot && g_strv_contains(LIST("h", "hh", "hpp", "hxx", "cuh", "inc", "inl", "ipp", "tcc", "def"), dot + 1);
 }
 
+static bool is_a_header(const char *name)
+{
+    return has_header_suffix(name) || (*name == '/' && strstr(name, "/include/"));
+}
+
 static bool may_be_a_path(const char *name)
 {
     return (strchr(name, '/') || has_header_suffix(name)) && !strchr("-@", *name) && !strstr(name, "//:")
@@ -58,36 +63,37 @@ static void add_listed(struct scanner *scanner, const char *path)
     if (!scanner->listed)
         scanner->listed = add_complaint(scanner->log, &scanner->said);
     g_ptr_array_add(scanner->listed->paths, (void *)path);
+    g_hash_table_add(scanner->ever_listed, (void *)path);
     scanner->explained = true;
 }
 
-void settle_doubtful(struct scanner *scanner, bool list_goes_on)
+static void settle_doubtful(struct scanner *scanner, bool list_goes_on)
 {
     const char *path = g_steal_pointer(&scanner->doubtful);
     if (!path)
         return;
-    bool may_warn = scanner->warnings->texts->len <= MOST_WARNINGS && (scanner->listed || scanner->list == LIST_OPEN);
-    if (list_goes_on && !is_after_prose(scanner))
+    bool is_among_paths = !is_after_prose(scanner) && (list_goes_on || scanner->doubtful_stands == AFTER_NO_PROSE);
+    if (is_among_paths || scanner->doubtful_stands == ALONE_ON_LINE)
         add_listed(scanner, path);
-    else if (may_warn && !(scanner->listed && g_ptr_array_find(scanner->listed->paths, path, NULL)))
+    else if ((scanner->listed || scanner->is_open) && !g_hash_table_contains(scanner->ever_listed, path))
         warn_of(scanner, path, "is left out: it stands in a sentence, not in Bazel's list");
 }
 
 void close_list(struct scanner *scanner)
 {
-    settle_doubtful(scanner, scanner->listed != NULL || scanner->list == LIST_OPEN);
-    if (scanner->list == LIST_OPEN && !scanner->listed) {
+    settle_doubtful(scanner, scanner->listed != NULL || scanner->is_open);
+    if (scanner->is_open && !scanner->listed) {
         const char *subject = scanner->said.rule ? scanner->said.rule : scanner->said.source;
         scanner->log->lacks_list = true;
         scanner->explained = true;
         if (subject)
             warn_of(scanner, subject, "has a complaint without the paths that follow it");
     }
-    if (scanner->list == LIST_OPEN)
+    if (scanner->is_open)
         scanner->said = (struct complaint){.wording = WORDING_UNDECLARED};
-    scanner->list = LIST_CLOSED;
+    scanner->is_open = false;
     scanner->listed = NULL;
-    scanner->has_quoted_paths = false;
+    scanner->quote = '\0';
 }
 
 /* Each part of the sentence before a list opens it, since any of them may be the first that was pasted. */
@@ -98,31 +104,42 @@ void open_list(struct scanner *scanner)
         close_list(scanner);
     }
     scanner->doubtful = NULL;
-    scanner->list = LIST_OPEN;
+    scanner->is_open = true;
     forget_prose(scanner);
 }
 
-void read_quoted(struct scanner *scanner, struct span span, bool starts_line)
+/* Whether the name in `scanner->name`, which stood between these quotes, can be in the list. */
+static bool is_candidate(const struct scanner *scanner, char quote)
+{
+    const char *name = scanner->name->str;
+    bool is_expected = scanner->is_open && !is_after_prose(scanner) && !scanner->doubtful;
+    /* Bazel's quotes are single. Double ones are mostly those of source code. */
+    if (quote == '"')
+        return is_expected && scanner->quote != '\'' && may_be_a_path(name);
+    if (may_be_a_path(name))
+        return scanner->is_open || scanner->listed || scanner->doubtful || is_a_header(name);
+    return is_expected && !strpbrk(name, ":=");
+}
+
+void read_quoted(struct scanner *scanner, struct span span, char before)
 {
     scanner->last_quoted = span;
-    if (scanner->list == LIST_CLOSED)
-        return;
     span_join(span, scanner->name);
-    bool is_path = may_be_a_path(scanner->name->str);
-    bool is_plain_name = scanner->list == LIST_OPEN && *span.end == '\'' && !is_after_prose(scanner)
-        && !scanner->doubtful && !strpbrk(scanner->name->str, ":=");
-    if (!is_path && !is_plain_name) {
+    if (before == '=' || !is_candidate(scanner, *span.end)) {
         scanner->words_in_a_row = 0;
         return;
     }
     settle_doubtful(scanner, true);
-    if (is_after_prose(scanner)) {
-        scanner->doubtful = name_of(scanner, span);
-        scanner->doubtful_starts_line = starts_line;
-    } else {
+    if ((scanner->is_open || scanner->listed) && !is_after_prose(scanner)) {
         add_listed(scanner, name_of(scanner, span));
-        scanner->has_quoted_paths = true;
+        scanner->quote = *span.end;
+        return;
     }
+    scanner->doubtful = name_of(scanner, span);
+    scanner->doubtful_stands = is_after_prose(scanner) ? IN_SENTENCE : AFTER_NO_PROSE;
+    const char *after = span.end + 1 + (span.end[1] == '.');
+    if (is_break(before) && (!*after || is_break(*after)))
+        scanner->doubtful_stands = ALONE_ON_LINE;
     forget_prose(scanner);
 }
 
@@ -133,20 +150,21 @@ static bool read_unquoted(struct scanner *scanner, struct span word)
     span_join((struct span){word.start + cut_short, word.end}, scanner->name);
     char *name = scanner->name->str;
     name[strcspn(name, "'")] = '\0';
-    bool is_header = has_header_suffix(name) || (*name == '/' && strstr(name, "/include/"));
-    if (is_after_prose(scanner) || !may_be_a_path(name) || strchr(name, ':') || !(is_header || cut_short))
+    if (is_after_prose(scanner) || !may_be_a_path(name) || strpbrk(name, ":=[\""))
         return false;
-    if (cut_short || scanner->has_quoted_paths)
+    if (!cut_short && !scanner->quote)
+        add_listed(scanner, g_string_chunk_insert_const(scanner->names, name));
+    else if (cut_short || is_a_header(name))
         warn_of(scanner, name, "is left out: it lacks a quote, so it may not be whole");
     else
-        add_listed(scanner, g_string_chunk_insert_const(scanner->names, name));
+        return false;
     return true;
 }
 
 /* Gives the place after a run of letters and digits, or else after one character. */
 const char *read_other(struct scanner *scanner, const char *at, bool starts_word)
 {
-    if (starts_word && scanner->list == LIST_OPEN && read_unquoted(scanner, span_word(at)))
+    if (starts_word && scanner->is_open && read_unquoted(scanner, span_word(at)))
         return span_word(at).end;
     const char *end = at;
     bool is_letters = true;

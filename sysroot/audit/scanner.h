@@ -16,23 +16,24 @@ struct scanner {
     const char *error_start;
     bool about_headers, explained;
 
-    /* Its list. A log may begin in the middle of one. */
-    enum { LIST_ASSUMED, LIST_OPEN, LIST_CLOSED } list;
+    /* Its list, which may have been pasted without the sentence that opens it. */
+    bool is_open;
     struct complaint *listed; /* once it has a path */
-    bool has_quoted_paths;
+    char quote;               /* around the listed paths, if any is */
+    GHashTable *ever_listed;
     uint32_t words_in_a_row;
     bool after_sentence;
-    const char *doubtful; /* a path after a sentence: it is listed only if the list goes on after it */
-    bool doubtful_starts_line;
+    /* A quoted path whose place is not plain yet. */
+    const char *doubtful;
+    enum { IN_SENTENCE, AFTER_NO_PROSE, ALONE_ON_LINE } doubtful_stands;
     struct span last_quoted;
 };
 
 struct complaint *add_complaint(Log *log, const struct complaint *said);
 const char *name_of(struct scanner *scanner, struct span span);
 void forget_prose(struct scanner *scanner);
-void settle_doubtful(struct scanner *scanner, bool list_goes_on);
 void close_list(struct scanner *scanner);
 void open_list(struct scanner *scanner);
-void read_quoted(struct scanner *scanner, struct span span, bool starts_line);
+void read_quoted(struct scanner *scanner, struct span span, char before);
 const char *read_other(struct scanner *scanner, const char *at, bool starts_word);
 bool has_header_suffix(const char *name);

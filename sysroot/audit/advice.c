@@ -75,23 +75,46 @@ static const struct {
          "the install of @toolkit@ has moved or is incomplete, and a sysroot has no links: "},
 };
 
+static bool is_amds(const char *toolkit)
+{
+    return same(toolkit, "rocm") || same(toolkit, "rccl");
+}
+
+/* The options of `build` that pack the header. Naming NCCL or cuDNN alone would leave CUDA out. */
+static char *install_options(const struct diagnosis *diagnosis, bool has_toolkit)
+{
+    const char *directory = diagnosis->root ? diagnosis->root : "DIR";
+    g_autofree char *root = text_shell_word(directory);
+    if (is_amds(diagnosis->toolkit))
+        return g_strconcat("--rocm ", root, NULL);
+    if (same(diagnosis->toolkit, "cuda") || g_str_has_prefix(path_name(directory), "cuda"))
+        return g_strconcat("--cuda ", root, NULL);
+    return g_strdup_printf("%s--%s %s", has_toolkit ? "" : "--cuda /usr/local/cuda ", diagnosis->toolkit, root);
+}
+
+static const char *main_target(const char *toolkit)
+{
+    if (same(toolkit, "cuda"))
+        return "cudart";
+    return same(toolkit, "rocm") ? "hip" : toolkit;
+}
+
 static char *toolkit_advice(const struct diagnosis *diagnosis, const struct intended *sysroot)
 {
-    const char *option = same(diagnosis->toolkit, "rccl") ? "rocm" : diagnosis->toolkit;
-    g_autofree char *root = text_shell_word(diagnosis->root ? diagnosis->root : "DIR");
+    g_autofree char *options = install_options(diagnosis, sysroot->manifest != NULL);
     if (sysroot->manifest && !manifest_component(sysroot->manifest, diagnosis->toolkit))
-        return g_strdup_printf("the sysroot has no %s: build it again with --%s %s", diagnosis->toolkit, option, root);
+        return g_strdup_printf("the sysroot has no %s: build it again with %s", diagnosis->toolkit, options);
 
     g_autofree char *settings = path_join(diagnosis->workspace ? diagnosis->workspace : "", ".bazelrc");
     g_autofree char *bazelrc = text_shell_word(settings);
-    g_autofree char *archive =
-        sysroot->manifest ? text_shell_word(sysroot->name) : g_strconcat(option, ".tar.zst", NULL);
+    const char *new_archive = is_amds(diagnosis->toolkit) ? "rocm.tar.zst" : "cuda.tar.zst";
+    g_autofree char *archive = text_shell_word(sysroot->manifest ? sysroot->name : new_archive);
     GString *advice = g_string_new(NULL);
     if (!sysroot->manifest)
         g_string_append_printf(advice,
                                "pack the install (with --arch for each GPU that you build for):\n"
-                               "  gpuroot build --%s %s -o %s\n",
-                               option, root, archive);
+                               "  gpuroot build %s -o %s\n",
+                               options, archive);
     else
         g_string_append(advice, "build from the sysroot alone. ");
     g_string_append_printf(advice,
@@ -100,7 +123,7 @@ static char *toolkit_advice(const struct diagnosis *diagnosis, const struct inte
                            "For rules of your own, remove any flag or `includes` that names the install, and use the "
                            "archive's gpu_library, "
                            "toolchain and targets, such as @gpuroot//:%s",
-                           archive, bazelrc, same(option, "rocm") ? "hip" : "cudart");
+                           archive, bazelrc, main_target(diagnosis->toolkit));
     return g_string_free(advice, FALSE);
 }
 

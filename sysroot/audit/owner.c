@@ -1,5 +1,6 @@
 #include "audit/owner.h"
 
+#include "base/files.h"
 #include "base/path.h"
 
 enum shape { SHAPE_ROOT, SHAPE_BUILTIN, SHAPE_SYSTEM, SHAPE_INCLUDE, SHAPE_BORROWED_NAME, SHAPES };
@@ -87,7 +88,8 @@ struct owner owner_of(const Owners *owners, const char *path)
     const struct parts builtin = parts_of(owners, SHAPE_BUILTIN, path);
     if (builtin.first && g_str_has_suffix(builtin.second, "/lib/llvm")) {
         g_autofree char *root = g_strndup(builtin.second, strlen(builtin.second) - strlen("/lib/llvm"));
-        if (!same(root, "/usr"))
+        g_autofree char *hip = path_join(root, "include/hip");
+        if (!same(root, "/usr") && (strcasestr(root, "rocm") || is_directory(hip)))
             return (struct owner){OWNER_TOOLKIT, "rocm", g_string_chunk_insert_const(owners->names, root), false};
     }
     if (builtin.first)

@@ -26,7 +26,7 @@ s/^/#12 4.5 /
 s/'\([^']*\)'/\xe2\x80\x98\1\xe2\x80\x99/g
 END
 exits 1 gpuroot audit log
-says '/elsewhere/rocm -> /elsewhere/rocm-5.7.1' 'add the target of @eigen' 'gpuroot build --nccl /usr'
+says '/elsewhere/rocm -> /elsewhere/rocm-5.7.1' 'add the target of @eigen' 'gpuroot build --cuda /usr/local/cuda --nccl /usr'
 
 echo 'INFO: Build completed successfully, 5 total actions' | gpuroot audit - | has 'no offending header'
 head -n 3 log | exits 2 gpuroot audit -

@@ -174,10 +174,9 @@ static const char *read_path_before(struct scanner *scanner, struct span phrase,
     return phrase.end;
 }
 
-static const char *read_topic(struct scanner *scanner, G_GNUC_UNUSED struct span phrase,
-                              G_GNUC_UNUSED enum wording wording)
+static const char *read_topic(struct scanner *scanner, struct span phrase, G_GNUC_UNUSED enum wording wording)
 {
-    scanner->about_headers = true;
+    scanner->about_headers |= *phrase.end != '_'; /* that is a name in the source */
     return NULL;
 }
 

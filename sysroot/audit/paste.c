@@ -132,7 +132,7 @@ static bool is_message(const char *word, size_t length)
     for (size_t i = 0; i < length; i++)
         if (word[i] == '\'' || (is_last_or_place && strchr("./", word[i]) && g_ascii_isalpha(word[i + 1])))
             return true;
-    return strchr(":).,", *word) || g_ascii_strncasecmp(word, "error:", 6) == 0;
+    return strchr(":),", *word) || g_ascii_strncasecmp(word, "error:", 6) == 0;
 }
 
 /* Numbers of any length are alike. */

@@ -10,13 +10,13 @@ hidden cmake --build b
 b/count | counted
 ldd b/count | has 'moved tree/cuda/lib'
 
-mv 'moved tree' "it's \$here"
+mv 'moved tree' "it's (here)"
 cp "$REPOSITORY"/examples/bazel/{main.cc,scale.h} .
-gpuroot env it*here >script
+gpuroot env it*here* >script
 cat >>script <<'END'
 "$CXX" -c main.cc -MD
 test -f "$CUDA_HOME/include/cuda.h"
 END
 hidden sh -e script
-has here/usr/include <main.d
+has 'here)/usr/include' <main.d
 lacks '(^| )/usr/' <main.d

@@ -22,7 +22,8 @@ static const char *usual_cure(int errnum)
 
 void error_set(struct error *err, enum status status, int errnum, const char *path, const char *format, ...)
 {
-    if (err->message)
+    err->is_followed = err->message != NULL;
+    if (err->is_followed)
         return;
     va_list args;
     va_start(args, format);
@@ -37,6 +38,8 @@ void error_set(struct error *err, enum status status, int errnum, const char *pa
 
 void error_set_hint(struct error *err, const char *format, ...)
 {
+    if (err->is_followed && err->hint)
+        return;
     va_list args;
     va_start(args, format);
     g_free(err->hint);

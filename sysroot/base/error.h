@@ -16,8 +16,9 @@ enum status {
 struct error {
     enum status status;
     char *message;
-    char *path; /* may be NULL */
-    char *hint; /* may be NULL */
+    char *path;       /* may be NULL */
+    char *hint;       /* may be NULL */
+    bool is_followed; /* by one that was not recorded, whose hint is not for this one */
 };
 
 void error_set(struct error *err, enum status status, int errnum, const char *path, const char *format, ...)

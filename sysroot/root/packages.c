@@ -71,9 +71,9 @@ static char *find_paragraph(Root *root, const char *top, const char *name)
     g_autofree char *path = path_join(top, "var/lib/dpkg/status");
     g_autofree char *status = root_peek(root, path, MOST_DATABASE_BYTES);
     g_autofree char *literal = g_regex_escape_string(name, -1);
-    g_autofree char *pattern =
-        g_strdup_printf("^(Package: %s\\nStatus: .* installed\\n(?:.+\\n)*?Architecture: (?:%s|all)\\n(?:.+\\n)*)",
-                        literal, root_platform(root)->architecture);
+    g_autofree char *pattern = g_strdup_printf(
+        "^(Package: %s\\n(?:.+\\n)*?Status: .* installed\\n(?:.+\\n)*?Architecture: (?:%s|all)\\n(?:.+\\n)*)", literal,
+        root_platform(root)->architecture);
     return text_find(status, pattern);
 }
 

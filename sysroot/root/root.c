@@ -263,7 +263,7 @@ bool root_run(Root *root, const char *const *argv, const char *const *environmen
     g_autofree char *refusal = text_find(outcome->output, "\\A(bwrap: (?!execvp .*No such file).*)");
     if (refusal && !root_is_this_machine(root))
         return refuse_without_bubblewrap(root, argv[0], refusal, err);
-    if (outcome->status <= STATUS_OF_SIGNAL)
+    if (outcome->status <= STATUS_OF_SIGNAL || outcome->status > STATUS_OF_SIGNAL + SIGRTMAX)
         return true;
     /* It gave no answer, and its silence must not pass for one. */
     (void)fail(&root->inside.trouble, argv[0], "%s was killed by signal %d", argv[0],

@@ -18,7 +18,7 @@ bool compiler_run(const Compiler *compiler, const char *const *arguments, struct
     return run_program(compiler, compiler->command, arguments, outcome, err);
 }
 
-/* The first line of what the compiler prints for one option; NULL if it prints none or fails. */
+/* The last line of what the compiler prints for one option; NULL if it prints none or fails. */
 static char *ask(const Compiler *compiler, const char *option)
 {
     AUTO_ERROR struct error ignored = {0};

@@ -122,13 +122,23 @@ static const struct entry *find_other_major(const Plan *plan, const char *name)
     return plain ? find_in_any_component(plan, plain) : NULL;
 }
 
+static bool is_among(const struct entry *entry, const GPtrArray *templates)
+{
+    EACH (const char, template, templates) {
+        g_autofree char *place = component_place(entry->component, template);
+        if (same(place, entry_place(entry)))
+            return true;
+    }
+    return false;
+}
+
 /* Toolkits ship plug-ins and debuggers whose libraries few machines have; only what builds use is essential. */
 static bool is_essential(const struct entry *entry)
 {
     const Recipe *recipe = entry->component->recipe;
     if (!recipe)
         return !same(entry->component->name, SYSTEM_OWNER) && entry->binary->program;
-    return strings_contain(recipe->require, entry_place(entry)) || strings_contain(recipe->expect, entry_place(entry))
+    return is_among(entry, recipe->require) || is_among(entry, recipe->expect)
         || (entry->library && patterns_match(entry->library->link, path_name(entry->path)));
 }
 

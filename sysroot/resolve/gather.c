@@ -316,12 +316,13 @@ static bool gather_install(struct taking taking, struct error *err)
 static const char *first_lack(const Plan *plan, const struct component *guest)
 {
     g_autoptr(GPtrArray) entries = plan_entries(plan, guest);
-    EACH (const char, place, guest->recipe->require) {
+    EACH (const char, template, guest->recipe->require) {
+        g_autofree char *place = component_place(guest, template);
         bool present = false;
         EACH (const struct entry, entry, entries)
             present |= g_str_has_prefix(entry_place(entry), place);
         if (!present)
-            return place;
+            return template;
     }
     return NULL;
 }
@@ -362,6 +363,9 @@ bool gather_component(Plan *plan, struct component *component, struct error *err
         if (total == before)
             plan_warn(plan, "found nothing of %s in %s", component->name, install->directory);
     }
+    EACH (struct component, guest, plan->components)
+        if (guest->found_inside && same(guest->recipe->inside, component->name))
+            readings_take(plan->root, guest);
     omissions_settle(plan, component, lookalikes);
     drop_partial_guests(plan);
 

@@ -22,8 +22,9 @@ static char *packed_path(const struct relocation *relocation, const char *inside
     EACH (const struct take, take, component->recipe->takes) {
         EACH (const char, from, take->from) {
             const char *rest = path_below(inside, from);
-            if (rest && take->to)
-                g_ptr_array_add(places, path_join(take->to, rest));
+            g_autofree char *to = rest && take->to ? component_place(component, take->to) : NULL;
+            if (to)
+                g_ptr_array_add(places, path_join(to, rest));
         }
     }
     EACH (const char, place, places) {
@@ -139,17 +140,20 @@ static void derive(Plan *plan, struct entry *entry, const char *before, const ch
         entry_derive(plan, entry, after, how);
 }
 
-static void apply_edits(Plan *plan, struct entry *entry)
+static bool apply_edits(Plan *plan, struct entry *entry, struct error *err)
 {
     EACH (const struct edit, edit, entry->component->recipe->edits) {
         g_autofree char *text = patterns_match(edit->files, entry_place(entry)) ? entry_peek(plan, entry) : NULL;
         if (!text || strlen(text) != entry_size(entry))
             continue;
         g_autoptr(GRegex) regex = g_regex_new(edit->pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
-        g_autofree char *with = variables_fill(entry->component->variables, edit->with);
+        g_autofree char *with = component_fill(entry->component, "edit", edit->with, NULL, err);
+        if (!with)
+            return false;
         g_autofree char *edited = g_regex_replace_literal(regex, text, -1, 0, with, 0, NULL);
         derive(plan, entry, text, edited, "edited as the recipe says");
     }
+    return true;
 }
 
 static void relocate_file(Plan *plan, struct relocation relocation, struct entry *entry)
@@ -168,7 +172,7 @@ static void relocate_file(Plan *plan, struct relocation relocation, struct entry
     derive(plan, entry, text, relocated, "its absolute paths made relative");
 }
 
-void relocate_component(Plan *plan, const struct component *component)
+bool relocate_component(Plan *plan, const struct component *component, struct error *err)
 {
     g_autoptr(GPtrArray) entries = plan_entries(plan, component);
     g_autoptr(GHashTable) directories = string_set_new();
@@ -181,7 +185,10 @@ void relocate_component(Plan *plan, const struct component *component)
         g_free(directory);
     }
     EACH (struct entry, entry, entries) {
-        apply_edits(plan, entry);
-        relocate_file(plan, (struct relocation){plan, component, directories, NULL, NULL, NULL}, entry);
+        if (!apply_edits(plan, entry, err))
+            return false;
+        relocate_file(plan, (struct relocation){.plan = plan, .component = component, .directories = directories},
+                      entry);
     }
+    return true;
 }

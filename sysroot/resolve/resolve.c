@@ -17,8 +17,8 @@ bool resolve_components(Plan *plan, const struct request *request, struct error 
         return false;
     EACH (struct component, component, plan->components) {
         const Recipe *recipe = component->recipe;
-        relocate_component(plan, component);
-        if (!diagnose_component(plan, component, err) || !version_check_agreement(plan, component, err)
+        if (!relocate_component(plan, component, err) || !diagnose_component(plan, component, err)
+            || !version_check_agreement(plan, component, err)
             || !resolve_add_licenses(plan, component, recipe->licenses, recipe->root_licenses, err))
             return false;
     }

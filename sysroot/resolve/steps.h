@@ -37,7 +37,7 @@ void unlisted_name(Plan *plan, struct component *component);
 bool select_files(Plan *plan, const struct request *request, struct error *err);
 
 /* relocate.c: the recipe's edits, and the absolute paths of .pc and CMake files. */
-void relocate_component(Plan *plan, const struct component *component);
+bool relocate_component(Plan *plan, const struct component *component, struct error *err);
 
 /* stray.c: a file of the component's installs that could be the one for `place`; or NULL. */
 char *stray_find(Root *root, const struct component *component, const char *place);

@@ -4,14 +4,16 @@
 #include "resolve/steps.h"
 
 #define ABSOLUTE_PATH "(?<=^|[\\s\"'=;(]|-I|-L|-isystem)/[\\w.+@-][\\w./+@-]*"
+#define NESTING "^[ \\t]*(?i:(?:end)?(?:function|macro))[ \\t]*(?=\\()"
 
 struct relocation {
     const Plan *plan;
     const struct component *component;
     GHashTable *directories; /* of the component, as paths in the tree */
     const struct entry *entry;
-    const char *here; /* how the file spells its own directory */
-    GPtrArray *homes; /* the prefixes that it was written for */
+    const char *here;           /* how the file spells its own directory; NULL where it cannot */
+    uint32_t functions, macros; /* of CMake, around the place that is being read */
+    GPtrArray *homes;           /* the prefixes that it was written for */
 };
 
 /* The path in the tree of what the install has at `inside`; NULL if that is not packed. */
@@ -38,6 +40,8 @@ static char *packed_path(const struct relocation *relocation, const char *inside
 /* `absolute` as a way from the file's own directory; NULL if it leads to nothing of the component. */
 static char *relative_spelling(const struct relocation *relocation, const char *absolute)
 {
+    if (!relocation->here)
+        return NULL;
     g_autofree char *plain = g_canonicalize_filename(absolute, "/");
     EACH (const char, home, relocation->homes) {
         const char *inside = path_below(plain, home);
@@ -54,17 +58,32 @@ static char *relative_spelling(const struct relocation *relocation, const char *
     return NULL;
 }
 
+/* In a function or a macro, CMake's current directory is the caller's. Only a function can ask for its own. */
+static void follow_nesting(struct relocation *relocation, const char *command)
+{
+    uint32_t *depth = strcasestr(command, "macro") ? &relocation->macros : &relocation->functions;
+    if (!strcasestr(command, "end"))
+        ++*depth;
+    else if (*depth)
+        --*depth;
+    relocation->here = relocation->functions ? "${CMAKE_CURRENT_FUNCTION_LIST_DIR}" : "${CMAKE_CURRENT_LIST_DIR}";
+    if (relocation->macros)
+        relocation->here = NULL;
+}
+
 static gboolean append_respelled(const GMatchInfo *match, GString *result, void *relocation)
 {
     g_autofree char *absolute = g_match_info_fetch(match, 0);
-    g_autofree char *spelling = relative_spelling(relocation, absolute);
+    if (*absolute != '/')
+        follow_nesting(relocation, absolute);
+    g_autofree char *spelling = *absolute == '/' ? relative_spelling(relocation, absolute) : NULL;
     g_string_append(result, spelling ? spelling : absolute);
     return FALSE;
 }
 
 static char *respell_paths(struct relocation *relocation, const char *text)
 {
-    g_autoptr(GRegex) paths = g_regex_new("^\\s*#.*(*SKIP)(*FAIL)|" ABSOLUTE_PATH,
+    g_autoptr(GRegex) paths = g_regex_new("^\\s*#.*(*SKIP)(*FAIL)|" NESTING "|" ABSOLUTE_PATH,
                                           G_REGEX_OPTIMIZE | G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
     return g_regex_replace_eval(paths, text, -1, 0, 0, append_respelled, relocation, NULL);
 }

@@ -118,6 +118,7 @@ Binary *binary_read_from(int fd)
     Binary *binary = g_new0(Binary, 1);
     binary->machine = header.e_machine;
     binary->wide = header.e_ident[EI_CLASS] == ELFCLASS64;
+    binary->has_sections = header.e_shoff != 0;
     binary->needed = strings_new();
     binary->search_path = strings_new();
     read_interpreter(elf, binary);

@@ -6,6 +6,7 @@
 typedef struct binary {
     uint16_t machine;
     bool wide;         /* 64-bit */
+    bool has_sections; /* without them, what it loads is not known */
     bool program;      /* as opposed to a library or an object */
     char *interpreter; /* may be NULL */
     char *soname;      /* may be NULL */

@@ -100,6 +100,20 @@ static bool is_in_system_directory(Root *root, const char *source)
     return real && root_shares(root, real);
 }
 
+/* Without versions on their symbols, nothing tells whether one can stand for the other. */
+static void warn_if_different(Plan *plan, const struct entry *packed, const char *other, const char *reason)
+{
+    AUTO_ERROR struct error ignored = {0};
+    g_autofree char *file = root_file(plan->root, other);
+    struct digest first;
+    struct digest second;
+    if (digest_file(packed->file, &first, &ignored) && digest_file(file, &second, &ignored)
+        && digest_equal(&first, &second))
+        return;
+    plan_warn(plan, "the tree has room for one %s: it gets %s (%s), and not the different %s (%s)",
+              path_name(packed->path), packed->real, packed->reason, other, reason);
+}
+
 bool resolve_add_system_library(Plan *plan, const char *name, const char *source, const char *reason, struct error *err)
 {
     g_autofree char *path = path_join(SYSTEM_LIBRARY_DIRECTORY, name);
@@ -108,6 +122,8 @@ bool resolve_add_system_library(Plan *plan, const char *name, const char *source
         /* Two builds of one library, conda's and the host's: the later release serves the users of both. */
         g_autofree char *real = root_real(plan->root, source);
         g_autoptr(Binary) binary = same(real, old->real) ? NULL : root_binary(plan->root, source);
+        if (binary && old->binary && !binary->symbol_versions && !old->binary->symbol_versions)
+            warn_if_different(plan, old, real, reason);
         if (!binary || !old->binary || binary->symbol_versions <= old->binary->symbol_versions)
             return true;
         plan_remove(plan, old);
@@ -268,6 +284,9 @@ static bool close_over(const struct closure *closure, struct entry *entry, struc
             || hint(err, "pack an install on a machine of its own kind, or name that kind with --target");
 
     entry->needs = strings_new();
+    if (binary->interpreter && !binary->has_sections)
+        plan_warn(closure->plan, "%s has lost its section headers, so the libraries that it loads were not looked for",
+                  entry->source);
     if (binary->program && has_own_loader(closure->plan, binary)
         && !add_at_own_path(closure, entry, binary->interpreter, err))
         return false;

@@ -151,15 +151,46 @@ static bool select_parts(Plan *plan, const struct request *request, struct error
     return plan->components->len > 0 || fail(err, NULL, "--only and --without leave nothing to pack");
 }
 
-/* MIOpen appends a count of compute units to the target (gfx90a68.kdb), so a target matches as a prefix. */
-static bool is_for_other_targets(const char *place, const GPtrArray *targets)
+/* MIOpen appends a count of compute units to the target (gfx90a68.kdb), so a target matches as a prefix. A file for a
+ * family has X for the last digit. */
+static bool is_for_target(const char *place, const char *target)
 {
+    g_autofree char *family = g_strdup(target);
+    family[strlen(family) - 1] = 'X';
+    return strstr(place, target) || strstr(place, family);
+}
+
+static bool is_for_some_targets_only(const struct entry *entry)
+{
+    const char *place = entry_place(entry);
     if (!strstr(place, "gfx") || strstr(place, "fallback") || strstr(place, "generic"))
         return false;
+    return patterns_match(entry->component->recipe->arch_data, place) && text_matches(place, "gfx\\d");
+}
+
+static void keep_only(Plan *plan, const GPtrArray *targets)
+{
+    g_autoptr(GHashTable) met = g_hash_table_new(NULL, NULL);
+    uint32_t removed = 0;
+    g_autoptr(GPtrArray) entries = plan_entries(plan, NULL);
+    EACH (const struct entry, entry, entries) {
+        if (!is_for_some_targets_only(entry))
+            continue;
+        bool is_wanted = false;
+        EACH (char, target, targets)
+            if (is_for_target(entry_place(entry), target)) {
+                g_hash_table_add(met, target);
+                is_wanted = true;
+            }
+        if (!is_wanted) {
+            plan_remove(plan, entry);
+            removed++;
+        }
+    }
     EACH (const char, target, targets)
-        if (strstr(place, target))
-            return false;
-    return text_matches(place, "gfx\\d");
+        if (removed && !g_hash_table_contains(met, target))
+            plan_warn(plan, "--only-arch %s: the install has no kernels for it, and %u files for others are left out",
+                      target, removed);
 }
 
 static bool select_targets(Plan *plan, const GPtrArray *given, struct error *err)
@@ -171,11 +202,7 @@ static bool select_targets(Plan *plan, const GPtrArray *given, struct error *err
             return fail(err, NULL, "--only-arch %s: not an AMD target such as gfx90a", target)
                 || hint(err, "only ROCm keeps each target's kernels in files of their own; for CUDA use --only");
     }
-    g_autoptr(GPtrArray) entries = plan_entries(plan, NULL);
-    EACH (const struct entry, entry, entries)
-        if (patterns_match(entry->component->recipe->arch_data, entry_place(entry))
-            && is_for_other_targets(entry_place(entry), targets))
-            plan_remove(plan, entry);
+    keep_only(plan, targets);
     return true;
 }
 

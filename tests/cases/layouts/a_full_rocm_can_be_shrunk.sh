@@ -44,3 +44,9 @@ names unlisted.tar.zst | has blas_lib_gfx90a.kpack
 
 pack -q --rocm r --without hipcc -o libraries.tar.zst
 listing libraries.tar.zst | lacks llvm
+
+lay_out <<<'file r/.kpack/rand_lib_gfx94X.kpack'
+pack -q --rocm r --only-arch gfx942 -o family.tar.zst
+names family.tar.zst | has gfx94X
+ok pack --rocm r --only-arch gfx924 --dry-run
+says 'gfx924: the install has no kernels for it'

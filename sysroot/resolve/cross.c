@@ -8,12 +8,16 @@ static bool lies_in_a_directory_of(const struct platform *platform, const char *
     return strstr(path, nvidias) || strstr(path, debians);
 }
 
-bool cross_is_for_the_wrong_cpu(const Plan *plan, const Recipe *recipe, const char *place, const struct source *source)
+bool cross_is_for_the_wrong_cpu(const Plan *plan, const Recipe *recipe, const struct install *install,
+                                const char *place, const struct source *source)
 {
     if (!plan_is_cross(plan))
         return false;
     bool runs_here = path_below(place, "bin") || recipe_serves_compiler(recipe, recipe_library_of(recipe, place));
-    if (!runs_here && lies_in_a_directory_of(plan->platform, source->real))
+    /* Where the install itself lies says nothing of a file in it. */
+    const char *inside = path_below(source->real, install->real);
+    g_autofree char *path = g_build_filename("/", inside ? inside : source->real, NULL);
+    if (!runs_here && lies_in_a_directory_of(plan->platform, path))
         return true;
     if (path_below(place, "include"))
         return false;

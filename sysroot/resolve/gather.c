@@ -141,7 +141,7 @@ static bool visit(void *data, const char *relative, const struct source *source,
         plan_warn(plan, "left out %s: it would hide its directory from the archive's Bazel targets", source->path);
         return true;
     }
-    if (cross_is_for_the_wrong_cpu(plan, taking->component->recipe, place, source)) {
+    if (cross_is_for_the_wrong_cpu(plan, taking->component->recipe, taking->install, place, source)) {
         omit(taking, relative, "--target", plan->target->name);
         return true;
     }

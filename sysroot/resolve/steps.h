@@ -16,7 +16,8 @@ void readings_take(Root *root, struct component *component);
 bool gather_component(Plan *plan, struct component *component, struct error *err);
 
 /* cross.c: with --target, whether a file of an install is the other CPU's form of what belongs at `place`. */
-bool cross_is_for_the_wrong_cpu(const Plan *plan, const Recipe *recipe, const char *place, const struct source *source);
+bool cross_is_for_the_wrong_cpu(const Plan *plan, const Recipe *recipe, const struct install *install,
+                                const char *place, const struct source *source);
 
 /* omissions.c: whether something that no rule asks for can be packed; if not, it warns. */
 bool omissions_may_follow(Plan *plan, const struct install *install, const char *path);

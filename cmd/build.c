@@ -140,9 +140,9 @@ static void show_omitted(const struct call *call, const Plan *plan)
     }
 }
 
-static bool save(const struct call *call, const Manifest *manifest, struct error *err)
+static bool save(const struct call *call, const Plan *plan, const Manifest *manifest, struct error *err)
 {
-    json_auto_t *result = drift_result_of(manifest);
+    json_auto_t *result = drift_result_of(plan, manifest);
     return !option_flag(call, "save") || config_save(call, option_text(call, "save"), result, err);
 }
 
@@ -159,7 +159,7 @@ static bool dry_run(struct call *call, Plan *plan, const struct trust *trust, co
     if (!manifest)
         return false;
     result_set(call, "id", json_string(digest_hex(&manifest->id).text));
-    return trust_check(trust, manifest, "the install", err) && drift_check(earlier, manifest, plan->warnings, err);
+    return trust_check(trust, manifest, "the install", err) && drift_check(earlier, plan, manifest, err);
 }
 
 static void show_needs(const struct call *call, const Manifest *manifest)
@@ -255,7 +255,7 @@ static bool build(struct call *call, const struct earlier *earlier, struct error
         .smoke = option_flag(call, "no-smoke") ? NULL : &smoke,
     };
     AUTO_BUILT struct built built = {0};
-    bool done = build_archive(plan, &options, &call->work, &built, err) && save(call, built.manifest, err);
+    bool done = build_archive(plan, &options, &call->work, &built, err) && save(call, plan, built.manifest, err);
     show_warnings(call, plan, &shown);
     result_set(call, "smoke", built.smoke ? json_incref(built.smoke) : json_null());
     if (done)

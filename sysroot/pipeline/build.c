@@ -165,7 +165,7 @@ bool build_archive(Plan *plan, const struct build_options *options, struct work 
         return false;
     built->manifest = build_manifest(plan, options->rehash, work, err);
     if (!built->manifest || !trust_check(&options->trust, built->manifest, "the install", err)
-        || !drift_check(&options->earlier, built->manifest, plan->warnings, err))
+        || !drift_check(&options->earlier, plan, built->manifest, err))
         return false;
 
     g_autofree char *cache = options->rehash ? NULL : store_path("cache");

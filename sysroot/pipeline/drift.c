@@ -2,7 +2,23 @@
 
 #include "base/places.h"
 
-json_t *drift_result_of(const Manifest *manifest)
+/* The manifest counts launchers and generated files as gpuroot's, but the install or the user decides what they say. */
+static struct hex digest_with_choices(const Plan *plan, const json_t *described)
+{
+    g_autoptr(GString) text = g_string_new(json_get_text(described, "digest"));
+    g_autoptr(GPtrArray) entries = plan_entries(plan, plan_component(plan, json_get_text(described, "name")));
+    EACH (const struct entry, entry, entries) {
+        const Recipe *recipe = entry->component->recipe;
+        if (entry->launches)
+            g_string_append_printf(text, "\n%s %s", entry->path, entry->launches);
+        else if (!entry->source && recipe && !recipe->built_in)
+            g_string_append_printf(text, "\n%s %s", entry->path, digest_hex(&entry->digest).text);
+    }
+    const struct digest digest = digest_of_text(text->str);
+    return digest_hex(&digest);
+}
+
+json_t *drift_result_of(const Plan *plan, const Manifest *manifest)
 {
     json_t *components = json_object();
     const json_t *all = manifest_components(manifest);
@@ -11,7 +27,7 @@ json_t *drift_result_of(const Manifest *manifest)
         if (!same(json_get_text(component, "name"), GENERATED_OWNER))
             json_object_set_new(components, json_get_text(component, "name"),
                                 json_pack("{s:s, s:s}", "version", json_get_text(component, "version"), "digest",
-                                          json_get_text(component, "digest")));
+                                          digest_with_choices(plan, component).text));
     }
     return json_pack("{s:s, s:o}", "id", digest_hex(&manifest->id).text, "components", components);
 }
@@ -30,12 +46,12 @@ static void describe_change(const char *name, const json_t *before, const json_t
         strings_addf(changes, "the files of %s differ", name);
 }
 
-bool drift_check(const struct earlier *earlier, const Manifest *manifest, Warnings *warnings, struct error *err)
+bool drift_check(const struct earlier *earlier, const Plan *plan, const Manifest *manifest, struct error *err)
 {
     json_t *before = json_object_get(earlier->result, "components");
     if (!before)
         return true;
-    json_auto_t *result = drift_result_of(manifest);
+    json_auto_t *result = drift_result_of(plan, manifest);
     json_t *now = json_object_get(result, "components");
     json_auto_t *either = json_copy(before);
     json_object_update(either, now);
@@ -51,10 +67,9 @@ bool drift_check(const struct earlier *earlier, const Manifest *manifest, Warnin
             || hint(err, "restore it, or accept the change by adding --save %s", earlier->origin);
     const char *id = json_get_text(earlier->result, "id");
     if (changes->len)
-        warnings_add(warnings, "accepting what has changed since %s: %s", earlier->origin, text);
+        plan_warn(plan, "accepting what has changed since %s: %s", earlier->origin, text);
     else if (id && !same(id, json_get_text(result, "id")))
-        warnings_add(warnings,
-                     "the ID is not that of %s, though every component is: only what gpuroot generates has changed",
-                     earlier->origin);
+        plan_warn(plan, "the ID is not that of %s, though every component is: only what gpuroot generates has changed",
+                  earlier->origin);
     return true;
 }

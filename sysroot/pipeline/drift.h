@@ -1,8 +1,8 @@
 /* What a saved configuration remembers of a build's result, and how a later one departs from it. */
 #pragma once
 
-#include "base/warnings.h"
 #include "manifest/manifest.h"
+#include "plan/plan.h"
 
 /* An earlier result: {"id": ID, "components": {NAME: {"version", "digest"}}}. */
 struct earlier {
@@ -11,6 +11,6 @@ struct earlier {
     bool may_drift;     /* it is about to be replaced */
 };
 
-json_t *drift_result_of(const Manifest *manifest);
+json_t *drift_result_of(const Plan *plan, const Manifest *manifest);
 /* A fault that names each component which differs. What gpuroot itself generates may differ, with a warning. */
-bool drift_check(const struct earlier *earlier, const Manifest *manifest, Warnings *warnings, struct error *err);
+bool drift_check(const struct earlier *earlier, const Plan *plan, const Manifest *manifest, struct error *err);

@@ -41,6 +41,7 @@ struct entry {
 
     const Binary *binary;   /* may be NULL */
     const char *stands_for; /* the SONAME of the library that this is the interface of; may be NULL */
+    const char *launches;   /* the path that this is a launcher for; may be NULL */
     GPtrArray *needs;       /* paths of the libraries that it loads; may be NULL */
 
     const char *part; /* of a split export; see emit/parts.h */

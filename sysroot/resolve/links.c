@@ -21,6 +21,7 @@ static struct entry *add_launcher(Plan *plan, const struct entry *like, const ch
     struct entry *launcher =
         plan_add_text(plan, like->component, path, text, true, plan_reason(plan, "a launcher for %s", target));
     launcher->library = library;
+    launcher->launches = plan_reason(plan, "%s", target);
     return launcher;
 }
 

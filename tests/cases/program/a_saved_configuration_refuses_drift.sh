@@ -44,3 +44,12 @@ again -q >/dev/null
 rewrite moved/gpu.json 's/"only"/"olny"/'
 exits 2 again
 says olny moved/gpu.json
+
+# A link that comes to lead to another program changes only a launcher.
+mkdir -p tool/{bin,libexec}
+for name in a b; do echo "int main() { return '$name'; }" | gcc -x c - -o tool/libexec/$name; done
+ln -s ../libexec/a tool/bin/tool
+pack -q --add tool=tool -o tool.tar.zst --save tool.json >/dev/null
+ln -sf ../libexec/b tool/bin/tool
+exits 1 gpuroot build --config tool.json
+says 'the files of tool differ'

@@ -29,6 +29,10 @@ static bool check_combination(const struct call *call, struct error *err)
             return fail(err, NULL, "--%s needs --%s", needs[0], needs[1]);
     if (option_flag(call, "save") && option_flag(call, "dry-run"))
         return fail(err, NULL, "--save writes a file, and --dry-run writes nothing");
+    if (option_flag(call, "save") && text_matches(option_text(call, "save"), "\\.tar\\.zst(?:\\.report\\.json)?\\z"))
+        return fail(err, option_text(call, "save"), "--save %s would write over an archive or its report",
+                    option_text(call, "save"))
+            || hint(err, "-o names the archive; --save names a file of options, such as gpuroot.json");
     if (option_flag(call, "tools") && option_flag(call, "no-host"))
         return fail(err, NULL, "--tools needs the host's glibc, which --no-host leaves out");
     const struct platform *target = platform_named(option_text(call, "target"));

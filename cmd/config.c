@@ -140,6 +140,16 @@ static void check_result(const struct reader *reader, const json_t *document)
     }
 }
 
+/* By the same option on the command line, or by one that cannot stand with it. */
+static bool is_overridden(const struct call *call, const char *name)
+{
+    if (same(name, "no-smoke") && option_flag(call, "require-gpu"))
+        return true;
+    if (same(name, "no-host") && (option_flag(call, "host-cxx") || option_flag(call, "tools")))
+        return true;
+    return option_flag(call, name);
+}
+
 json_t *config_load(struct call *call, const char *path, struct error *err)
 {
     json_auto_t *document = json_read(path, MAX_RECIPE_BYTES, err);
@@ -160,8 +170,12 @@ json_t *config_load(struct call *call, const char *path, struct error *err)
     check_result(&reader, document);
 
     bool has_root = option_flag(call, "root") || json_object_get(options, "root");
-    EACH (const struct option_spec, spec, specs)
-        if (!err->message && is_saved(spec->name) && !option_flag(call, spec->name))
+    g_autoptr(GPtrArray) wanted = g_ptr_array_new();
+    EACH (struct option_spec, spec, specs)
+        if (is_saved(spec->name) && !is_overridden(call, spec->name))
+            g_ptr_array_add(wanted, spec);
+    EACH (const struct option_spec, spec, wanted)
+        if (!err->message)
             load_option(call, &reader, options, spec, has_root);
     return err->message ? NULL : json_incref(document);
 }

@@ -53,3 +53,7 @@ pack -q --add tool=tool -o tool.tar.zst --save tool.json >/dev/null
 ln -sf ../libexec/b tool/bin/tool
 exits 1 gpuroot build --config tool.json
 says 'the files of tool differ'
+exits 1 gpuroot build --config tool.json --host-cxx g++ --dry-run
+says 'host is new'
+exits 2 pack --add tool=tool -o tool.tar.zst --save tool.tar.zst
+gpuroot verify -q tool.tar.zst

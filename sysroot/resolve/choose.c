@@ -158,12 +158,13 @@ static bool add_users_recipes(Plan *plan, struct error *err)
 static bool discover_toolkit(Plan *plan, struct error *err)
 {
     g_autoptr(GPtrArray) toolkits = g_ptr_array_new();
+    const guint before = plan->components->len;
     gint own = 0;
     EACH (Recipe, recipe, plan->recipes)
         if (recipe->toolkit)
             g_ptr_array_insert(toolkits, recipe->built_in ? -1 : own++, recipe);
     EACH (const Recipe, recipe, toolkits)
-        if (!discover(plan, recipe, plan->components->len ? TAKE_NONE : TAKE_THE_LIKELIEST, err))
+        if (!discover(plan, recipe, plan->components->len > before ? TAKE_NONE : TAKE_THE_LIKELIEST, err))
             return false;
     return true;
 }
@@ -212,17 +213,25 @@ static bool gather_all(Plan *plan, struct error *err)
     return true;
 }
 
+static bool has_toolkit(const Plan *plan)
+{
+    EACH (const struct component, component, plan->components)
+        if (component->recipe->toolkit)
+            return true;
+    return false;
+}
+
 bool choose_components(Plan *plan, const struct request *request, struct error *err)
 {
     EACH_STRING (file, strings_vector(request->recipes))
         if (!catalog_load(plan->recipes, file, plan->target, err))
             return false;
-    if (request->origin->packages && !unpacked_add_installs(plan, request->origin->packages, err))
+    if (request->origin->packages && !unpacked_add_installs(plan, request->origin, err))
         return false;
     if (!add_all_given(plan, request->installs, err))
         return false;
 
-    bool discovering = plan->components->len == 0;
+    bool discovering = plan->components->len == 0 || (request->origin->over_an_image && !has_toolkit(plan));
     if (discovering && !discover_toolkit(plan, err))
         return false;
     if (!add_users_recipes(plan, err))

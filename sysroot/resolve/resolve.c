@@ -31,6 +31,8 @@ bool resolve_finish(Plan *plan, const struct request *request, struct error *err
         return false;
     if (request->link_only && !link_only_replace(plan, err))
         return false;
+    if (request->origin->packages)
+        unpacked_warn_of_unused(plan, request->origin);
     links_add_launchers(plan);
     EACH (const struct component, component, plan->components)
         if (component->recipe)

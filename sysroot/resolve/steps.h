@@ -7,7 +7,8 @@
 bool choose_components(Plan *plan, const struct request *request, struct error *err);
 
 /* unpacked.c: the installs among the packages that were merged in `directory`. */
-bool unpacked_add_installs(Plan *plan, const char *directory, struct error *err);
+bool unpacked_add_installs(Plan *plan, const Origin *origin, struct error *err);
+void unpacked_warn_of_unused(Plan *plan, const Origin *origin);
 
 /* readings.c */
 void readings_take(Root *root, struct component *component);

@@ -170,22 +170,6 @@ static bool make_link(const struct unpacking *unpacking, const char *file, const
     return symlink(target, file) == 0 || fail_errno(unpacking->err, file, "cannot make the link %s", file);
 }
 
-/* Two releases of one package must not be mixed in silence. */
-static bool merge_file(const struct unpacking *unpacking, struct archive_entry *entry, const char *file)
-{
-    struct digest before, after;
-    if (!digest_file(file, &before, unpacking->err))
-        return false;
-    (void)unlink(file);
-    if (!make_file(unpacking, entry, file) || !digest_file(file, &after, unpacking->err))
-        return false;
-    const char *path = reader_path(entry);
-    if (digest_equal(&before, &after) || text_matches(path, "(?i)(?:^|/)(?:doc/|man/|info/|licen[cs]e|__init__\\.py)"))
-        return true;
-    return refuse(unpacking, path, "differs from an earlier package's")
-        || hint(unpacking->err, "give the packages of one release");
-}
-
 static bool make_entry(const struct unpacking *unpacking, struct archive_entry *entry, const char *place,
                        const char *file)
 {
@@ -196,8 +180,6 @@ static bool make_entry(const struct unpacking *unpacking, struct archive_entry *
     bool exists = lstat(file, &old) == 0;
     if (type == AE_IFDIR && exists && (S_ISDIR(old.st_mode) || (merging && S_ISLNK(old.st_mode))))
         return true;
-    if (merging && exists && S_ISREG(old.st_mode) && type == AE_IFREG && !is_hardlink)
-        return merge_file(unpacking, entry, file);
     if (merging && exists && S_ISDIR(old.st_mode) && rmdir(file) != 0)
         return refuse(unpacking, place, "is a directory of an earlier package");
     if (exists)
@@ -210,6 +192,33 @@ static bool make_entry(const struct unpacking *unpacking, struct archive_entry *
     if (type == AE_IFDIR)
         return mkdir(file, 0755) == 0 || fail_errno(unpacking->err, file, "cannot create %s", file);
     return type != AE_IFREG || make_file(unpacking, entry, file); /* a pipe or a socket is no part of a toolkit */
+}
+
+/* What two packages must agree on: a file's bytes, or the name that a link leads to. */
+static char *essence_of(const char *file, struct error *err)
+{
+    g_autofree char *target = g_file_read_link(file, NULL);
+    if (target)
+        return g_strconcat("-> ", path_name(target), NULL);
+    struct digest digest;
+    return digest_file(file, &digest, err) ? g_strdup(digest_hex(&digest).text) : NULL;
+}
+
+/* Two releases of one package must not be mixed in silence. What an image has is simply replaced. */
+static bool merge_entry(const struct unpacking *unpacking, struct archive_entry *entry, const char *place,
+                        const char *file)
+{
+    const struct extraction *extraction = unpacking->extraction;
+    const char *path = reader_path(entry);
+    bool must_agree = g_hash_table_contains(extraction->by_packages, file) && !is_directory(file)
+        && !text_matches(path, "(?i)(?:^|/)(?:doc/|man/|info/|licen[cs]e|__init__\\.py)");
+    g_autofree char *before = must_agree ? essence_of(file, unpacking->err) : NULL;
+    if ((must_agree && !before) || !make_entry(unpacking, entry, place, file))
+        return false;
+    g_hash_table_insert(extraction->by_packages, g_strdup(file), (void *)extraction->package);
+    g_autofree char *after = must_agree ? essence_of(file, unpacking->err) : NULL;
+    return same(before, after) || refuse(unpacking, path, "differs from an earlier package's")
+        || hint(unpacking->err, "give the packages of one release");
 }
 
 static bool check_limits(const struct unpacking *unpacking, struct archive_entry *entry)
@@ -245,6 +254,8 @@ static bool take_entry(const struct unpacking *unpacking, struct archive_entry *
     g_autofree char *file = path_join(directory, name);
     if (unpacking->manner == AS_A_LAYER)
         note_made(unpacking, file);
+    if (unpacking->extraction->package && archive_entry_filetype(entry) != AE_IFDIR)
+        return merge_entry(unpacking, entry, place, file);
     return make_entry(unpacking, entry, place, file);
 }
 

@@ -22,6 +22,8 @@ struct extraction {
     struct confinement inside;
     struct work *work;
     uint64_t entries, bytes; /* so far, against the limits */
+    const char *package;     /* the one that is being unpacked; may be NULL */
+    GHashTable *by_packages; /* a file or link, as this process spells it -> the package that gave it; may be NULL */
     GPtrArray *links;        /* the packages', as this process spells them; may be NULL */
 };
 

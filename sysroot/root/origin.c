@@ -64,6 +64,7 @@ static bool add_packages(Origin *origin, struct extraction *extraction, const GP
         return fail(err, origin->root, "--package would have to write in %s", origin->root)
             || hint(err, "give --root a tar or an image, or give every package and no --root");
     if (origin->root) {
+        origin->over_an_image = true;
         origin->packages = g_strdup("/");
         return packages_unpack(extraction, packages, err);
     }
@@ -82,7 +83,9 @@ Origin *origin_open(const char *root, const GPtrArray *packages, struct work *wo
 {
     g_autoptr(Origin) origin = g_new0(Origin, 1);
     origin->environment = strings_new();
-    struct extraction extraction = {.work = work};
+    origin->package_files = packages;
+    origin->by_packages = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    struct extraction extraction = {.work = work, .by_packages = origin->by_packages};
     if (root || packages)
         work_stage(work, "unpacking", 0);
     bool done = (!root || open_root(origin, &extraction, root, err))
@@ -99,6 +102,7 @@ Origin *origin_open(const char *root, const GPtrArray *packages, struct work *wo
 
 void origin_close(Origin *origin)
 {
+    g_hash_table_unref(origin->by_packages);
     staging_clear(&origin->scratch);
     g_free(origin->root);
     g_free(origin->packages);

@@ -8,6 +8,9 @@ typedef struct origin {
     char *root;             /* the directory that stands for "/" */
     GPtrArray *environment; /* an image's NAME=VALUE settings */
     char *packages;         /* the directory of that root in which they were merged; NULL for none */
+    bool over_an_image;
+    const GPtrArray *package_files; /* as they were given; NULL for none */
+    GHashTable *by_packages;        /* a file or link, as this process spells it -> the one of those that gave it */
     struct staging scratch;
 } Origin;
 

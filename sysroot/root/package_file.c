@@ -184,8 +184,11 @@ bool packages_unpack(struct extraction *extraction, const GPtrArray *files, stru
     g_autoptr(GPtrArray) links = strings_new();
     extraction->links = links;
     bool done = !is_empty || prepare_root(extraction, err);
-    EACH (const char, path, files)
+    EACH (const char, path, files) {
+        extraction->package = path;
         done = done && unpack_one(&merging, path);
+    }
+    extraction->package = NULL;
     done = done && link_alternatives(&merging) && (!is_empty || check_links(extraction, err));
     extraction->links = NULL;
     return done;

@@ -87,3 +87,24 @@ id_of --package cuda_nvcc-archive.tar.xz --package rest.tgz | is "$id"
 tar -cf unrelated.tar script
 exits 2 pack --package unrelated.tar --package rest.tgz
 says 'unrelated.tar holds no part of a toolkit'
+
+lay_out <<'END'
+file unknown/usr/include/cutensor.h
+link old/usr/local/cuda-13.0/lib/libcublas.so.13 -> libcublas.so.13.1
+link new/usr/local/cuda-13.0/lib/libcublas.so.13 -> libcublas.so.13.2
+file update/usr/local/cuda-13.0/include/cuda_runtime.h updated
+cuda image/usr/local/cuda-13.0
+cuda image/usr/local/cuda-11.8
+file image/usr/local/cuda-11.8/include/cuda.h #define CUDA_VERSION 11080
+link image/usr/local/cuda -> cuda-13.0
+END
+for name in unknown old new update; do deb $name; done
+ok pack --dry-run --package one.deb --package two.deb --package unknown.deb
+says 'is in the tree: unknown.deb.'
+exits 2 pack --package one.deb --package two.deb --package old.deb --package new.deb
+says "libcublas.so.13 differs from an earlier package's"
+
+tar -C image -cf image.tar .
+pack -q --root image.tar --package update.deb --dir updated -o updated.tar.zst >/dev/null
+is updated <updated/cuda/include/cuda_runtime.h
+pack --root image.tar --package nn.deb --dry-run | has 'cuda 13.0' 'cudnn 9.1'

@@ -64,7 +64,8 @@ static json_t *show_tree(const struct stored *tree)
 static bool pin(struct call *call, bool pinned, struct error *err)
 {
     struct digest id;
-    if (!store_find(argument(call, 1), &id, err))
+    bool is_whole_id = !pinned && digest_parse(argument(call, 1), &id) && pin_is_set(&id); /* its tree may be gone */
+    if (!is_whole_id && !store_find(argument(call, 1), &id, err))
         return false;
     AUTO_CLOSE int lock = -1;
     g_autoptr(Manifest) held = pinned ? store_acquire_by_id(&id, CHECK_TIMES, &call->work, &lock, err) : NULL;

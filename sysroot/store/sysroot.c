@@ -1,5 +1,15 @@
 #include "store/sysroot.h"
 
+static bool is_a_stored_tree(const char *directory, struct digest *id)
+{
+    g_autofree char *real = path_real(directory);
+    if (!real || !digest_parse(path_name(real), id))
+        return false;
+    g_autofree char *stored = store_tree_path(id);
+    g_autofree char *stored_real = path_real(stored);
+    return same(real, stored_real);
+}
+
 static Sysroot *locate(const char *given, struct error *err)
 {
     g_autoptr(Sysroot) sysroot = g_new0(Sysroot, 1);
@@ -13,7 +23,8 @@ static Sysroot *locate(const char *given, struct error *err)
             return NULL;
         sysroot->root = store_tree_path(&sysroot->stored_id);
     } else if (S_ISDIR(status.st_mode)) {
-        sysroot->root = path_absolute(given);
+        sysroot->stored = is_a_stored_tree(given, &sysroot->stored_id);
+        sysroot->root = sysroot->stored ? store_tree_path(&sysroot->stored_id) : path_absolute(given);
     }
     sysroot->name = g_strdup(sysroot->stored ? sysroot->root : given);
     return g_steal_pointer(&sysroot);

@@ -78,20 +78,29 @@ static uint64_t added_size(const Manifest *manifest, GHashTable *kept)
     return size;
 }
 
+static void keep(const Manifest *manifest, GHashTable *kept, uint64_t *size)
+{
+    *size += manifest ? added_size(manifest, kept) : 0;
+    for (size_t i = 0; manifest && i < manifest->count; i++)
+        g_hash_table_add(kept, &manifest->files[i]);
+}
+
 bool store_collect(GPtrArray *trees, uint64_t max_age, uint64_t max_size, struct error *err)
 {
     int64_t now = g_get_real_time() / G_USEC_PER_SEC;
     g_autoptr(GHashTable) kept = g_hash_table_new(file_content_hash, file_content_equal);
     uint64_t size = 0;
+    EACH (const struct stored, tree, trees)
+        if (tree->pinned || tree->in_use)
+            keep(tree->manifest, kept, &size);
     EACH (struct stored, tree, trees) {
-        const Manifest *manifest = tree->manifest;
-        size += manifest ? added_size(manifest, kept) : 0;
+        uint64_t size_with_it = size + (tree->manifest ? added_size(tree->manifest, kept) : 0);
         bool old = (uint64_t)MAX(now - tree->used, 0) >= max_age;
-        bool too_much = size > max_size && now - tree->used_elsewhere > DAY;
+        bool too_much = size_with_it > max_size && now - tree->used_elsewhere > DAY;
         if ((old || too_much) && !remove_unless_used(tree, err))
             return false;
-        for (size_t i = 0; manifest && !tree->removed && i < manifest->count; i++)
-            g_hash_table_add(kept, &manifest->files[i]);
+        if (!tree->removed)
+            keep(tree->manifest, kept, &size);
     }
     EACH_STRING (name, LIST("trees", "scratch")) {
         g_autofree char *directory = store_path(name);

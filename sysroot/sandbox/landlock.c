@@ -63,7 +63,8 @@ static void restrict_child(void *data)
         _exit(125);
 }
 
-bool landlock_run(const GPtrArray *view, const struct command *command, struct outcome *outcome, struct error *err)
+bool landlock_run(const GPtrArray *view, bool network, const struct command *command, struct outcome *outcome,
+                  struct error *err)
 {
     long abi = syscall(SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION);
     if (abi < 1)
@@ -74,7 +75,7 @@ bool landlock_run(const GPtrArray *view, const struct command *command, struct o
     EACH (const struct exposure, exposure, view)
         has_gpu |= exposure->access == ACCESS_DEVICE;
     const uint64_t handled[2] = {(ACCESS_REFER - 1) | (abi >= 2 ? ACCESS_REFER : 0) | (abi >= 3 ? ACCESS_TRUNCATE : 0),
-                                 abi >= 4 && !has_gpu ? ACCESS_TCP : 0};
+                                 abi >= 4 && !has_gpu && !network ? ACCESS_TCP : 0};
     AUTO_CLOSE int fd = (int)syscall(SYS_landlock_create_ruleset, handled, sizeof handled, 0);
     if (fd < 0)
         return fail_errno(err, NULL, "cannot create Landlock rules");

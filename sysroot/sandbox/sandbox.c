@@ -196,7 +196,7 @@ static bool run_confined(const Sandbox *sandbox, const struct command *command, 
     if (sandbox->kind == SANDBOX_BWRAP)
         return bwrap_run(sandbox->view, sandbox->work_inside, sandbox->network != NETWORK_NONE, command, outcome, err);
     if (sandbox->kind == SANDBOX_LANDLOCK)
-        return landlock_run(sandbox->view, command, outcome, err);
+        return landlock_run(sandbox->view, sandbox->network == NETWORK_ASKED, command, outcome, err);
     return process_run(command, outcome, err);
 }
 

@@ -31,4 +31,5 @@ void gpu_expose_device(GPtrArray *view, const char *device);
 /* bwrap.c, landlock.c: `command->directory` is the work directory outside. */
 bool bwrap_run(const GPtrArray *view, const char *work_inside, bool network, const struct command *command,
                struct outcome *outcome, struct error *err);
-bool landlock_run(const GPtrArray *view, const struct command *command, struct outcome *outcome, struct error *err);
+bool landlock_run(const GPtrArray *view, bool network, const struct command *command, struct outcome *outcome,
+                  struct error *err);

@@ -96,8 +96,9 @@ static char *completion(const struct call *call)
         g_autoptr(GPtrArray) options = options_of(*command);
         EACH (const struct option_spec, spec, options) {
             g_string_append_printf(by_command, "--%s ", spec->name);
-            g_autofree char *line =
-                g_strdelimit(g_strdup_printf("[--%s]='%s'", spec->name, spec->value ? spec->value : ""), "|", ' ');
+            g_autofree char *line = g_strdelimit(
+                g_strdup_printf("[%s--%s]='%s'", (*command)->name, spec->name, spec->value ? spec->value : ""), "|",
+                ' ');
             if (spec->value && strchr(spec->value, '|'))
                 strings_add_once(choices, line);
         }

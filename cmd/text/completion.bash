@@ -6,14 +6,14 @@ _gpuroot() {
     local -A options=(@options@) choices=(@choices@)
     if ((COMP_CWORD == 1)); then
         words='@commands@--help --version'
-    elif [[ -n $before && -n ${choices[$before]:-} ]]; then
-        words=${choices[$before]}
+    elif [[ -n $before && -n ${choices[$command$before]:-} ]]; then
+        words=${choices[$command$before]}
     elif [[ $word == -* ]]; then
         words=${options[$command]:-}
     elif [[ $before == help ]]; then
         words='@commands@'
     elif [[ $before == store ]]; then
-        words='list gc'
+        words='list gc pin unpin'
     fi
     mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")
 }

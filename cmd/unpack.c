@@ -1,3 +1,4 @@
+#include "export/split_verify.h"
 #include "options.h"
 #include "output.h"
 #include "store/store.h"
@@ -12,6 +13,10 @@ static bool run(struct call *call, struct error *err)
     g_autoptr(Archive) archive = piped ? archive_load_piped(err) : archive_load(argument(call, 0), err);
     if (!archive || !trust_check(&trust, archive->manifest, archive->path, err))
         return false;
+    if (split_is_hub(archive))
+        return fail(err, archive->path, "%s is the hub of a split export, from which Bazel fetches the parts",
+                    archive->path)
+            || hint(err, "unpack the archive that it was exported from");
     const struct digest *id = &archive->manifest->id;
     AUTO_CLOSE int lock = -1;
     if (!(output ? archive_unpack_to(archive, output, &call->work, err)

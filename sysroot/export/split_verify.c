@@ -130,7 +130,12 @@ static bool verify_part(const Archive *hub, const char *name, const char *sha256
     bool is_pinned = same(digest_hex(&actual).text, sha256);
     AUTO_ERROR struct error why = {0};
     g_autoptr(Archive) part = is_pinned ? archive_load(path, &why) : NULL;
-    if (!part || !digest_equal(&part->manifest->id, &expected->id) || !archive_verify(part, work, NULL, &why))
+    bool is_sound = part && digest_equal(&part->manifest->id, &expected->id) && archive_verify(part, work, NULL, &why);
+    if (why.status == STATUS_UNABLE) {
+        error_move(err, &why);
+        return false;
+    }
+    if (!is_sound)
         findings_add(findings, "changed", file);
     return work_may_continue(err);
 }

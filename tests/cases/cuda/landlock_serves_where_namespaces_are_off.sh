@@ -19,3 +19,14 @@ says 'NO sandbox'
 ASAN_OPTIONS=detect_leaks=0 exits 125 without_namespaces \
     strace -o /dev/null -e inject=landlock_create_ruleset:error=ENOSYS gpuroot run "$tree" -- sh -c :
 says 'no sandbox works here' 'no Landlock' '--sandbox none'
+
+cat >listen.c <<'END'
+#include <netinet/in.h>
+int main(void)
+{
+    struct sockaddr_in here = {AF_INET, 0, {htonl(INADDR_LOOPBACK)}};
+    return bind(socket(AF_INET, SOCK_STREAM, 0), (void *)&here, sizeof here) != 0;
+}
+END
+gcc listen.c -o listen
+gpuroot run "$tree" --sandbox landlock --network -- ./listen

@@ -59,6 +59,8 @@ says "manifest: changed ${other##*/}"
 
 exits 2 gpuroot export "$hub" --format distdir -o none
 says 'only the hub'
+exits 2 gpuroot unpack "$hub"
+says 'the hub of a split export'
 exits 2 gpuroot export "$REPOSITORY/tests/fixtures/format-1/old.tar.zst" --format split -o none
 says 'build it again'
 test ! -e none

@@ -197,8 +197,16 @@ bool archive_pack(const struct content *content, const Manifest *manifest, int l
     g_autoptr(Sink) sink = sink_new(fd, path);
     packed->frames = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(struct known_frame)), layout->cuts->len);
 
-    struct packing packing = {content, manifest, layout,       history,      level,
-                              work,    packed,   .sink = sink, .path = path, .hasher = hasher};
+    struct packing packing = {.content = content,
+                              .manifest = manifest,
+                              .layout = layout,
+                              .history = history,
+                              .level = level,
+                              .work = work,
+                              .packed = packed,
+                              .sink = sink,
+                              .path = path,
+                              .hasher = hasher};
     if (!write_frames(&packing, err) || !write_index(&packing, err))
         return false;
     packed->sha256 = hasher_finish(hasher);

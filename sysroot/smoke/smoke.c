@@ -157,8 +157,17 @@ bool smoke_run(const char *root, const Manifest *manifest, const struct smoke_op
     g_autoptr(GPtrArray) ran_on = strings_new();
     g_autoptr(GPtrArray) not_run = strings_new();
     g_autoptr(GPtrArray) not_loaded = strings_new();
-    struct trial trial = {root, manifest, options, sandbox, work,    json_array(),
-                          NULL, err,      targets, ran_on,  not_run, not_loaded};
+    struct trial trial = {.root = root,
+                          .manifest = manifest,
+                          .options = options,
+                          .sandbox = sandbox,
+                          .work = work,
+                          .checks = json_array(),
+                          .err = err,
+                          .targets = targets,
+                          .ran_on = ran_on,
+                          .not_run = not_run,
+                          .not_loaded = not_loaded};
     bool passed = run_checks(&trial);
 
     g_autofree char *summary = summarise(&trial, passed);

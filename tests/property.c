@@ -68,7 +68,8 @@ static struct digest pack_and_compare(const char *base, const GPtrArray *nodes)
     AUTO_ERROR struct error err = {0};
     g_autoptr(GPtrArray) installs = strings_new();
     strings_addf(installs, "p=%s/root", base);
-    g_autoptr(Plan) plan = build_plan(&(struct request){.installs = installs, .no_host = true}, &err);
+    g_autoptr(Origin) origin = origin_open(NULL, NULL, &(struct work){0}, &err);
+    g_autoptr(Plan) plan = build_plan(&(struct request){.origin = origin, .installs = installs, .no_host = true}, &err);
     cr_assert(plan, "%s", err.message);
 
     g_autofree char *tree = path_join(base, "tree");

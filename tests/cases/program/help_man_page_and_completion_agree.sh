@@ -30,11 +30,6 @@ while read -r command; do
     done <options
 done <commands
 offers ver | is verify
-offers export --format s | is 'split spdx'
-
-offered() {
-    bash -c '. <(gpuroot help --completion); COMP_WORDS=("$@" ""); COMP_CWORD=$#; _gpuroot; echo "${COMPREPLY[*]}"' - gpuroot "$@"
-}
-offered env --format | has xla
-offered export --format | has oci
-offered store | has unpin
+offers export --format s | is 'split squashfs spdx'
+offers env --format x | has xla
+offers store u | is unpin

@@ -15,7 +15,7 @@ link r/rocblas/lib/librocblas.so -> ../../lib/librocblas.so.3
 file r/lib/rocblas/library/TensileLibrary.dat
 END
 gpuroot build --rocm r --no-smoke --dir tree
-find tree -name 'librocblas*' -o -name 'Tensile*' | sort |
+find tree/rocm -name 'librocblas*' -o -name 'Tensile*' | sort |
     is tree/rocm/lib/librocblas.so{,.3} tree/rocm/lib/rocblas/library/TensileLibrary.dat
 rccl_files | is rccl:rocm/{include/rccl.h,include/rccl/rccl.h,lib/librccl.so,lib/librccl.so.1,rccl/include/rccl.h}
 

@@ -7,11 +7,11 @@
 #define NESTING "^[ \\t]*(?i:(?:end)?(?:function|macro))[ \\t]*(?=\\()"
 
 struct relocation {
-    const Plan *plan;
+    Plan *plan;
     const struct component *component;
     GHashTable *directories; /* of the component, as paths in the tree */
     const struct entry *entry;
-    const char *here;           /* how the file spells its own directory; NULL where it cannot */
+    const char *here;           /* how the file spells its own directory */
     uint32_t functions, macros; /* of CMake, around the place that is being read */
     GPtrArray *homes;           /* the prefixes that it was written for */
 };
@@ -40,8 +40,6 @@ static char *packed_path(const struct relocation *relocation, const char *inside
 /* `absolute` as a way from the file's own directory; NULL if it leads to nothing of the component. */
 static char *relative_spelling(const struct relocation *relocation, const char *absolute)
 {
-    if (!relocation->here)
-        return NULL;
     g_autofree char *plain = g_canonicalize_filename(absolute, "/");
     EACH (const char, home, relocation->homes) {
         const char *inside = path_below(plain, home);
@@ -67,17 +65,20 @@ static void follow_nesting(struct relocation *relocation, const char *command)
     else if (*depth)
         --*depth;
     relocation->here = relocation->functions ? "${CMAKE_CURRENT_FUNCTION_LIST_DIR}" : "${CMAKE_CURRENT_LIST_DIR}";
-    if (relocation->macros)
-        relocation->here = NULL;
 }
 
-static gboolean append_respelled(const GMatchInfo *match, GString *result, void *relocation)
+static gboolean append_respelled(const GMatchInfo *match, GString *result, void *data)
 {
-    g_autofree char *absolute = g_match_info_fetch(match, 0);
-    if (*absolute != '/')
-        follow_nesting(relocation, absolute);
-    g_autofree char *spelling = *absolute == '/' ? relative_spelling(relocation, absolute) : NULL;
-    g_string_append(result, spelling ? spelling : absolute);
+    struct relocation *relocation = data;
+    g_autofree char *found = g_match_info_fetch(match, 0);
+    if (*found != '/')
+        follow_nesting(relocation, found);
+    g_autofree char *spelling = *found == '/' ? relative_spelling(relocation, found) : NULL;
+    if (spelling && relocation->macros)
+        plan_warn(relocation->plan,
+                  "%s names %s in a macro, where that absolute path cannot be made to follow the tree",
+                  relocation->entry->path, found);
+    g_string_append(result, spelling && !relocation->macros ? spelling : found);
     return FALSE;
 }
 

@@ -54,7 +54,7 @@ opt_rocm() {
 rccl_files() {
     printf '#include <rccl.h>\n#include <rccl/rccl.h>\nncclComm_t c;' >both.cc
     gpuroot run tree -- c++ -c both.cc -I/rocm/include
-    jq -r '.files[] | select(.path | test("rccl")) | .component + ":" + .path' tree/manifest.json
+    jq -r '.files[] | select(.path | test("^(rocm|licenses)/.*rccl")) | .component + ":" + .path' tree/manifest.json
 }
 
 # These three judge what an example printed: its right result on a GPU, and the runtime's true reason without one.

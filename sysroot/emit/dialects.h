@@ -4,4 +4,4 @@
 #include "emit/environment.h"
 
 /* `dialect` is sh, fish, csh, lua or tcl. */
-char *dialect_script(const char *dialect, const GPtrArray *settings);
+char *dialect_script(const char *name, const GPtrArray *settings);

@@ -92,7 +92,13 @@ static void add_listed_matches(struct confinement *inside, const char *directory
         confined_note_failure(inside, directory);
         return;
     }
-    for (const struct dirent *item; (item = readdir(listing));) {
+    for (;;) {
+        errno = 0;
+        const struct dirent *item = readdir(listing);
+        if (!item && errno)
+            confined_note_failure(inside, directory);
+        if (!item)
+            return;
         if (fnmatch(patterns[0], item->d_name, FNM_PERIOD) != 0)
             continue;
         g_autofree char *path = g_build_filename(directory, item->d_name, NULL);

@@ -3,5 +3,5 @@
 
 #include "emit/environment.h"
 
-/* `dialect` is sh, fish, csh, lua or tcl. */
+/* `name` is sh, fish, csh, lua or tcl. */
 char *dialect_script(const char *name, const GPtrArray *settings);

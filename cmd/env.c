@@ -37,10 +37,7 @@ static void warn_of_the_shell(const char *root, Warnings *warnings)
 
 static bool check_targets(const struct call *call, const Manifest *manifest, struct error *err)
 {
-    g_autoptr(GPtrArray) toolkits = g_ptr_array_new();
-    EACH (const struct description, component, manifest->installed)
-        if (component->toolkit)
-            g_ptr_array_add(toolkits, (void *)component->toolkit);
+    g_autoptr(GPtrArray) toolkits = manifest_toolkits(manifest);
     if (toolkits->len == 0)
         return fail(err, NULL, "%s holds no GPU toolkit for XLA to use", argument(call, 0));
     return smoke_check_targets(option_list(call, "arch"), toolkits, "this tree's toolkit", err);

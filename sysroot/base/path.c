@@ -186,3 +186,13 @@ char *path_existing(const char *path)
         *strrchr(existing, '/') = '\0';
     return existing;
 }
+
+void path_add_with_parents(GHashTable *set, const char *path)
+{
+    char *next = g_strdup(path);
+    while (*next && !g_hash_table_contains(set, next)) {
+        g_hash_table_add(set, next);
+        next = path_parent(next);
+    }
+    g_free(next);
+}

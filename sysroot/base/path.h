@@ -15,6 +15,8 @@ const char *path_below(const char *path, const char *directory);
 char *path_between(const char *from, const char *to);
 /* Why `path` cannot name something inside a tree, or NULL if it can. */
 const char *path_objection(const char *path);
+/* Adds `path` and each directory above it to a set that owns its strings. */
+void path_add_with_parents(GHashTable *set, const char *path);
 
 /* Shell patterns, matched component by component. One that matches a directory matches all that is in it, and one
  * that starts with two stars and a slash matches at any depth. */

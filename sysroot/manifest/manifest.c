@@ -330,3 +330,12 @@ uint64_t manifest_stored_size(const Manifest *manifest, const char *component)
             size += file->size;
     return size;
 }
+
+GPtrArray *manifest_toolkits(const Manifest *manifest)
+{
+    GPtrArray *toolkits = g_ptr_array_new();
+    EACH (const struct description, component, manifest->installed)
+        if (component->toolkit)
+            g_ptr_array_add(toolkits, (void *)component->toolkit);
+    return toolkits;
+}

@@ -49,6 +49,8 @@ const struct file *manifest_find(const Manifest *manifest, const char *path);
 /* The JSON array of components, and the one of that name or NULL. */
 json_t *manifest_components(const Manifest *manifest);
 json_t *manifest_component(const Manifest *manifest, const char *name);
+/* The struct toolkit of each installed component that has one. */
+GPtrArray *manifest_toolkits(const Manifest *manifest);
 /* Refuses a tree whose programs are for another kind of machine. */
 bool manifest_check_platform(const Manifest *manifest, const char *subject, struct error *err);
 /* The platform that it compiles for, where that is not the one that it runs on; or NULL. */

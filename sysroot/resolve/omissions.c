@@ -11,14 +11,8 @@ static GHashTable *list_covered(const Plan *plan)
     g_autoptr(GPtrArray) entries = plan_entries(plan, NULL);
     EACH (const struct entry, entry, entries) {
         g_autoptr(GPtrArray) origins = entry_origins(entry);
-        EACH (const char, origin, origins) {
-            char *path = g_strdup(origin);
-            while (*path && !g_hash_table_contains(covered, path)) {
-                g_hash_table_add(covered, path);
-                path = path_parent(path);
-            }
-            g_free(path);
-        }
+        EACH (const char, origin, origins)
+            path_add_with_parents(covered, origin);
     }
     return covered;
 }

@@ -197,12 +197,8 @@ bool relocate_component(Plan *plan, const struct component *component, struct er
     g_autoptr(GPtrArray) entries = plan_entries(plan, component);
     g_autoptr(GHashTable) directories = string_set_new();
     EACH (const struct entry, entry, entries) {
-        char *directory = path_parent(entry->path);
-        while (*directory && !g_hash_table_contains(directories, directory)) {
-            g_hash_table_add(directories, directory);
-            directory = path_parent(directory);
-        }
-        g_free(directory);
+        g_autofree char *directory = path_parent(entry->path);
+        path_add_with_parents(directories, directory);
     }
     EACH (struct entry, entry, entries) {
         if (!apply_edits(plan, entry, err))

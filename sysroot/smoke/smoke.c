@@ -18,10 +18,7 @@ bool smoke_check_targets(const GPtrArray *targets, const GPtrArray *toolkits, co
 
 static bool check_targets(const struct smoke_options *options, const Manifest *manifest, struct error *err)
 {
-    g_autoptr(GPtrArray) toolkits = g_ptr_array_new();
-    EACH (const struct description, component, manifest->installed)
-        if (component->toolkit)
-            g_ptr_array_add(toolkits, (void *)component->toolkit);
+    g_autoptr(GPtrArray) toolkits = manifest_toolkits(manifest);
     return smoke_check_targets(options->targets, toolkits, "this tree's toolkit", err);
 }
 

@@ -140,6 +140,9 @@ bool delta_create(const Archive *old, const Archive *new, bool fine, const char 
         && staging_commit(&staging, output, err);
 }
 
+/* The `fd` of a frame that is in the delta itself, until that is open. */
+enum { CARRIED = 0 };
+
 static bool damaged(const char *origin, const char *how, struct error *err)
 {
     return fault(err, origin, "the delta %s is damaged: %s", origin, how) || hint(err, "copy it again from its source");
@@ -156,8 +159,8 @@ static bool parse_differences(const uint8_t *data, const char *origin, struct de
                                               read_u32(record + 12), head->size};
         if (difference.size == 0)
             continue;
-        if (frame->fd == 0 || difference.size >= frame->packed || frame->unpacked > PIECE_BYTES || difference.level < 1
-            || difference.level > MAX_LEVEL)
+        if (frame->fd == CARRIED || difference.size >= frame->packed || frame->unpacked > PIECE_BYTES
+            || difference.level < 1 || difference.level > MAX_LEVEL)
             return damaged(origin, "a difference does not fit its frame", err);
         head->differences[i] = difference;
         head->size += difference.size;
@@ -201,7 +204,7 @@ bool delta_parse_head(GBytes *start, const char *origin, struct delta_head *head
         struct frame *frame = &g_array_index(head->frames, struct frame, i);
         if (!data[FIXED_BYTES + index_size + i])
             continue;
-        frame->fd = 0;
+        frame->fd = CARRIED;
         frame->offset = head->size;
         head->size += frame->packed;
     }
@@ -249,8 +252,9 @@ static bool locate_frames(const Archive *old, int fd, const char *delta, const s
         if (head->differences && head->differences[i].size)
             continue;
         struct frame *frame = &g_array_index(head->frames, struct frame, i);
-        const struct frame *found = frame->fd < 0 ? g_hash_table_lookup(present, &frame->digest) : NULL;
-        if (frame->fd < 0 && (!found || found->packed != frame->packed))
+        bool is_carried = frame->fd == CARRIED;
+        const struct frame *found = is_carried ? NULL : g_hash_table_lookup(present, &frame->digest);
+        if (!is_carried && (!found || found->packed != frame->packed))
             return compressed_differently(old, err);
         frame->offset = found ? found->offset : frame->offset;
         frame->path = found ? found->path : delta;

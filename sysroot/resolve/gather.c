@@ -312,35 +312,6 @@ static bool gather_install(struct taking taking, struct error *err)
     return take_the_rest(taking, err);
 }
 
-/* The first of the places that its recipe requires which the guest has under no name; or NULL. */
-static const char *first_lack(const Plan *plan, const struct component *guest)
-{
-    g_autoptr(GPtrArray) entries = plan_entries(plan, guest);
-    EACH (const char, template, guest->recipe->require) {
-        g_autofree char *place = component_place(guest, template);
-        bool present = false;
-        EACH (const struct entry, entry, entries)
-            present |= g_str_has_prefix(entry_place(entry), place);
-        if (!present)
-            return template;
-    }
-    return NULL;
-}
-
-/* A library with no header beside it cannot be built against, and is no reason to refuse the toolkit. */
-static void drop_partial_guests(Plan *plan)
-{
-    for (guint i = plan->components->len; i-- > 0;) {
-        struct component *guest = plan->components->pdata[i];
-        const char *lack = guest->found_inside ? first_lack(plan, guest) : NULL;
-        if (!lack)
-            continue;
-        plan_warn(plan, "left out the %s in %s: it has no %s; pass a whole one with --%s", guest->name,
-                  component_home(guest), lack, guest->name);
-        plan_remove_component(plan, guest);
-    }
-}
-
 bool gather_component(Plan *plan, struct component *component, struct error *err)
 {
     g_autoptr(GPtrArray) guests = g_ptr_array_new();
@@ -367,7 +338,7 @@ bool gather_component(Plan *plan, struct component *component, struct error *err
         if (guest->found_inside && same(guest->recipe->inside, component->name))
             readings_take(plan->root, guest);
     omissions_settle(plan, component, lookalikes);
-    drop_partial_guests(plan);
+    guests_drop_partial(plan);
 
     const char *home = component_home(component);
     return total > 0 || fail(err, home, "there is no %s in %s", component->name, home)

@@ -17,6 +17,7 @@ void readings_take(Root *root, struct component *component);
 bool gather_component(Plan *plan, struct component *component, struct error *err);
 
 /* cross.c: with --target, whether a file of an install is the other CPU's form of what belongs at `place`. */
+void guests_drop_partial(Plan *plan);
 bool cross_is_for_the_wrong_cpu(const Plan *plan, const Recipe *recipe, const struct install *install,
                                 const char *place, const struct source *source);
 

@@ -6,7 +6,7 @@
 /* choose.c: the components and their installs, as given or as discovered, with all their files. */
 bool choose_components(Plan *plan, const struct request *request, struct error *err);
 
-/* unpacked.c: the installs among the packages that were merged in `directory`. */
+/* unpacked.c: the installs among the packages of `origin`, and later the packages that gave nothing. */
 bool unpacked_add_installs(Plan *plan, const Origin *origin, struct error *err);
 void unpacked_warn_of_unused(Plan *plan, const Origin *origin);
 
@@ -16,8 +16,10 @@ void readings_take(Root *root, struct component *component);
 /* gather.c: what the recipe takes from the component's installs, and the components found inside them. */
 bool gather_component(Plan *plan, struct component *component, struct error *err);
 
-/* cross.c: with --target, whether a file of an install is the other CPU's form of what belongs at `place`. */
+/* guests.c: leaves out, with a warning, those that lack something they require. */
 void guests_drop_partial(Plan *plan);
+
+/* cross.c: with --target, whether a file of an install is the other CPU's form of what belongs at `place`. */
 bool cross_is_for_the_wrong_cpu(const Plan *plan, const Recipe *recipe, const struct install *install,
                                 const char *place, const struct source *source);
 

@@ -115,6 +115,17 @@ static bool keep_needs(Plan *plan, const GPtrArray *parts, const struct part *pa
     return true;
 }
 
+/* One that was asked for, and that only the silence of --only leaves out, is probably wanted. */
+static void drop_component(Plan *plan, struct component *component, const GPtrArray *parts)
+{
+    bool refused = false;
+    EACH (const struct part, part, parts)
+        refused |= part->refused && part->component == component;
+    if (!refused && !component->found_inside)
+        plan_warn(plan, "--only leaves out all of %s; add its name to --only to keep it", component->name);
+    plan_remove_component(plan, component);
+}
+
 static bool select_parts(Plan *plan, const struct request *request, struct error *err)
 {
     bool only = request->only && request->only->len;
@@ -146,7 +157,7 @@ static bool select_parts(Plan *plan, const struct request *request, struct error
     for (guint i = plan->components->len; i-- > 0;) {
         g_autoptr(GPtrArray) left = plan_entries(plan, plan->components->pdata[i]);
         if (left->len == 0)
-            plan_remove_component(plan, plan->components->pdata[i]);
+            drop_component(plan, plan->components->pdata[i], parts);
     }
     return plan->components->len > 0 || fail(err, NULL, "--only and --without leave nothing to pack");
 }

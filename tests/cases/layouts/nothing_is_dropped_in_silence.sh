@@ -41,3 +41,12 @@ chmod 000 c/secret
 ok as_user gpuroot build --no-host --cuda c --cuda more --dry-run -v
 says 'another install has a directory of that name' 'outside the install' 'secret: Permission denied' gdscheck
 printed | lacks cuda/cuda/
+
+lay_out <<'END'
+cuda plain
+file added/include/a.h
+END
+ok pack --dry-run --cuda plain --add extra=added --only nvcc,cudart
+says '--only leaves out all of extra'
+ok pack --dry-run --cuda plain --add extra=added --without extra
+said | lacks 'leaves out all'

@@ -165,7 +165,7 @@ static bool refuse(const Compiler *compiler, const char *output, struct error *e
     const char *command = compiler->command;
     g_autofree char *gcc = text_find(output, "^Selected GCC installation: (.+)$");
     g_autofree char *clang = text_find(output, "clang version (\\S+)");
-    g_autofree char *why = text_find(output, "^(.*(?:error|not found|No such).*)$");
+    g_autofree char *why = text_find(output, "^(?!Configured with)(.*(?:error|not found|No such).*)$");
     if (gcc && clang && why && strstr(why, "cstddef"))
         return fail(err, command, "clang %s chose gcc %s in %s, which has no C++ headers", clang, path_name(gcc), gcc)
             || hint(err, "install the C++ library of that gcc (libstdc++-%s-dev), or pass another with --host-cxx",

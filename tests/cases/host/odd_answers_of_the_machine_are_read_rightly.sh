@@ -4,7 +4,7 @@
 
 lay_out <<'END'
 cuda c
-program cxx echo 'error: no licence server' >&2; exit 255
+program cxx echo 'Configured with: --disable-werror' >&2; echo 'error: no licence server' >&2; exit 255
 END
 exits 2 gpuroot build --dry-run --cuda c --host-cxx "$PWD/cxx"
 says 'no licence server'

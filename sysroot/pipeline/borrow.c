@@ -27,7 +27,7 @@ static bool plan_toolchain(Plan *plan, const char *root, const char *cxx, struct
         if (!resolve_add_system_library(plan, path_name(library), library, "packed with the tree", err))
             return false;
     const struct request request = {.host_cxx = cxx};
-    bool planned = toolchain_add(plan, &request, err) && resolve_finish(plan, &request, err);
+    bool planned = toolchain_add(plan, &request, err) && resolve_finish(plan, false, err);
     return root_check(plan->root, err) && planned;
 }
 

@@ -29,8 +29,10 @@ static bool fill_plan(Plan *plan, const struct request *request, struct error *e
         return false;
     if (!request->no_host && !toolchain_add(plan, request, err))
         return false;
-    if (!tools_add(plan, request->tools, err) || !resolve_finish(plan, request, err))
+    if (!tools_add(plan, request->tools, err) || !resolve_finish(plan, request->link_only, err))
         return false;
+    if (request->origin->packages)
+        resolve_warn_of_unused_packages(plan, request->origin);
     EACH_STRING (name, LIST(SYSTEM_OWNER, TOOLS_OWNER)) {
         struct component *component = plan_component(plan, name);
         if (component && !resolve_add_packages_licenses(plan, component, err))

@@ -25,14 +25,12 @@ bool resolve_components(Plan *plan, const struct request *request, struct error 
     return true;
 }
 
-bool resolve_finish(Plan *plan, const struct request *request, struct error *err)
+bool resolve_finish(Plan *plan, bool link_only, struct error *err)
 {
     if (!closure_add(plan, err))
         return false;
-    if (request->link_only && !link_only_replace(plan, err))
+    if (link_only && !link_only_replace(plan, err))
         return false;
-    if (request->origin->packages)
-        unpacked_warn_of_unused(plan, request->origin);
     links_add_launchers(plan);
     EACH (const struct component, component, plan->components)
         if (component->recipe)

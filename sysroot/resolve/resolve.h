@@ -19,7 +19,9 @@ struct request {
 /* Adds the components that were asked for, each whole and diagnosed. */
 bool resolve_components(Plan *plan, const struct request *request, struct error *err);
 /* Adds the libraries that the plan's binaries load and the other names of its files, and checks the whole. */
-bool resolve_finish(Plan *plan, const struct request *request, struct error *err);
+bool resolve_finish(Plan *plan, bool link_only, struct error *err);
+/* Names the package files of `origin` that gave the finished plan nothing. */
+void resolve_warn_of_unused_packages(Plan *plan, const Origin *origin);
 
 /* Puts a library where the tree keeps those of the system. */
 bool resolve_add_system_library(Plan *plan, const char *name, const char *source, const char *reason,

@@ -6,9 +6,8 @@
 /* choose.c: the components and their installs, as given or as discovered, with all their files. */
 bool choose_components(Plan *plan, const struct request *request, struct error *err);
 
-/* unpacked.c: the installs among the packages of `origin`, and later the packages that gave nothing. */
+/* unpacked.c: the installs among the packages of `origin`. */
 bool unpacked_add_installs(Plan *plan, const Origin *origin, struct error *err);
-void unpacked_warn_of_unused(Plan *plan, const Origin *origin);
 
 /* readings.c */
 void readings_take(Root *root, struct component *component);

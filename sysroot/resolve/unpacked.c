@@ -87,7 +87,7 @@ bool unpacked_add_installs(Plan *plan, const Origin *origin, struct error *err)
         || hint(err, "give the packages of CUDA, ROCm or their libraries");
 }
 
-void unpacked_warn_of_unused(Plan *plan, const Origin *origin)
+void resolve_warn_of_unused_packages(Plan *plan, const Origin *origin)
 {
     g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) entries = plan_entries(plan, NULL);

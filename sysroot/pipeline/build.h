@@ -17,7 +17,7 @@ struct build_options {
     int level;
     struct trust trust;
     struct earlier earlier;
-    json_t *given;                     /* the options, for the report */
+    json_t *given;                     /* the options, for the report; may be NULL */
     const struct smoke_options *smoke; /* NULL for no smoke test */
 };
 

@@ -38,7 +38,7 @@ static bool write_out(int fd, const char *path, GString *text, uint64_t *written
 
 bool report_write(const Plan *plan, const struct built *built, json_t *options, const char *path, struct error *err)
 {
-    json_auto_t *head = json_pack("{s:s, s:s, s:s, s:s, s:O, s:o, s:o, s:o, s:O?}", "gpuroot", GPUROOT_VERSION, "id",
+    json_auto_t *head = json_pack("{s:s, s:s, s:s, s:s, s:O?, s:o, s:o, s:o, s:O?}", "gpuroot", GPUROOT_VERSION, "id",
                                   digest_hex(&built->manifest->id).text, "sha256",
                                   digest_hex(&built->packed.sha256).text, "encoder", built->packed.encoder, "options",
                                   options, "components", report_components(plan), "notes", json_of_strings(plan->notes),

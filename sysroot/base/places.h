@@ -8,6 +8,8 @@
 #define SYSTEM_LIBRARY_DIRECTORY "usr/lib/gpuroot"
 /* Holds a directory for each system library that a component's libraries load, so that one can be offered alone. */
 #define LONE_LIBRARY_DIRECTORY "gpuroot/lib"
+/* Holds interfaces under their SONAMEs, for a linker to find what another library needs. On no loader's path. */
+#define NEEDED_DIRECTORY "gpuroot/needed"
 
 #define BAZEL_MODULE "MODULE.bazel"
 #define BAZEL_PARTS "gpuroot/bazel/parts.bzl"

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "emit/bazel.h"
+#include "emit/needed.h"
 #include "emit/wrappers.h"
 
 /* Where libc.so is, and with it the libraries that CMake looks for by name. */
@@ -84,7 +85,7 @@ static void add_directories_of_others(const Plan *plan, const struct component *
     }
 }
 
-static void add_host_wrappers(Plan *plan)
+static void add_host_wrappers(Plan *plan, bool has_needed_interfaces)
 {
     g_autoptr(GPtrArray) search = plan_library_path(plan);
     g_autoptr(GPtrArray) run = strings_new();
@@ -94,6 +95,8 @@ static void add_host_wrappers(Plan *plan)
         add_stub_directories(plan, component, search);
         add_directories_of_others(plan, component, run);
     }
+    if (has_needed_interfaces)
+        strings_add(search, NEEDED_DIRECTORY);
     if (!plan_is_cross(plan))
         strings_add(run, SYSTEM_LIBRARY_DIRECTORY);
     emit_host_wrappers(plan, &(struct link_paths){search, run});
@@ -116,8 +119,9 @@ static void add_lone_libraries(Plan *plan)
 bool emit_generated(Plan *plan, struct error *err)
 {
     plan_add_component(plan, GENERATED_OWNER, NULL);
+    bool has_needed_interfaces = emit_needed_interfaces(plan);
     if (plan->host)
-        add_host_wrappers(plan);
+        add_host_wrappers(plan, has_needed_interfaces);
     EACH (struct component, component, plan->components)
         if (component->recipe && !emit_recipes_wrappers(plan, component, err))
             return false;

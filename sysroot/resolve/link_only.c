@@ -1,5 +1,5 @@
 /* --link-only: libX.so.1 becomes stubs/libX.so.1.ifso, and its other names become linker scripts that lead there. So a
- * linker finds what it would in the install, while no name that a loader asks for is left anywhere. */
+ * linker finds what it would in the install, while no name that a loader asks for is left where one looks. */
 #include "base/interface.h"
 #include "base/text.h"
 #include "resolve/steps.h"

@@ -4,6 +4,7 @@
 #define WRAPPER_DIRECTORY "gpuroot/bin"
 #define HELPER_DIRECTORY "gpuroot/libexec"
 #define LINK_FLAGS "gpuroot/link-flags.sh"
+#define LINK_NEEDS "gpuroot/link-needs.sh"
 #define CMAKE_TOOLCHAIN "gpuroot/toolchain.cmake"
 #define SYSTEM_LIBRARY_DIRECTORY "usr/lib/gpuroot"
 /* Holds a directory for each system library that a component's libraries load, so that one can be offered alone. */

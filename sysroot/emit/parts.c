@@ -10,7 +10,7 @@ static bool is_the_hubs(const struct entry *entry)
         return false;
     if (path_below(path, "gpuroot/bazel"))
         return !strstr(path, "/bin/");
-    return !strchr(path, '/') || same(path, LINK_FLAGS) || same(path, CMAKE_TOOLCHAIN);
+    return !strchr(path, '/') || same(path, LINK_FLAGS) || same(path, LINK_NEEDS) || same(path, CMAKE_TOOLCHAIN);
 }
 
 /* The large linkers, with the libraries that nothing else loads. */

@@ -125,6 +125,8 @@ static void add_link_flags(Plan *plan, const struct link_paths *paths)
     g_autofree char *run_flags = strings_join(run, " ");
     g_autofree char *text = text_template("link-flags.sh", LIST("search", search_flags, "run", run_flags));
     plan_add_generated(plan, LINK_FLAGS, text, false);
+    g_autofree char *needs = text_template("link-needs.sh", LIST("loader", plan->platform->loader + 1));
+    plan_add_generated(plan, LINK_NEEDS, needs, false);
 }
 
 /* A linker puts a script's absolute paths under the sysroot only if the script really lies there. In Bazel's sandbox it

@@ -26,10 +26,13 @@ if [ -x "$prefix/bin/bazel-real" ]; then
         cp -r --preserve=timestamps "$shipped" "$install"
     fi
 fi
+# A server lives too briefly to repay the JVM's optimising compiler, but only that one uses the CPU's SHA instructions.
+echo '[{match: "sun/security/provider/*.*", c2: {Exclude: false}}, {match: "*.*", c2: {Exclude: true}}]' >"$stubs/jit"
 start() {
+    set -- --host_jvm_args=-XX:+UseSerialGC --host_jvm_args=-XX:+UnlockDiagnosticVMOptions \
+        --host_jvm_args=-XX:CompilerDirectivesFile="$stubs/jit" "$@"
     "$bazel" --nosystem_rc --nohome_rc --output_user_root="$state/root" --output_base="$state/base" \
-        --install_base="$install" --host_jvm_args=-XX:TieredStopAtLevel=1 --host_jvm_args=-XX:+UseSerialGC \
-        --max_idle_secs=90 "$@"
+        --install_base="$install" --max_idle_secs=90 "$@"
 }
 if [ "$command" = shutdown ]; then
     start shutdown

@@ -1,6 +1,6 @@
 # shellcheck shell=bash disable=SC2016,SC2154 # read by scripts/bench, which has the variables
 TOOLS=$("$repository/scripts/tools-directory")
-export TOOLS BAZEL="sh $repository/tests/support/bazel.sh 7"
+export TOOLS BAZEL_USUAL_JVM=1 BAZEL="sh $repository/tests/support/bazel.sh 7"
 stanza_of() { "$GPUROOT" "$@" -q --json | jq -er .stanza; }
 stanza_of build --cuda "$source_tree" --no-smoke -o single.tar.zst >single.stanza
 stanza_of build --cuda "$source_tree" --no-smoke --link-only -o link-only.tar.zst >link-only.stanza

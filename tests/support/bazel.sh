@@ -4,6 +4,7 @@
 #
 # Bazel always fetches some rule sets, whether or not a build uses them; empty stand-ins take their place.
 # $REAL_RULES_CC names a checkout of the real rules_cc, which C++ needs on Bazel 9.
+# $BAZEL_USUAL_JVM leaves the JVM as users have it, for measuring.
 set -eu
 major=$1 command=$2
 shift 2
@@ -29,7 +30,7 @@ fi
 # A server lives too briefly to repay the JVM's optimising compiler, but only that one uses the CPU's SHA instructions.
 echo '[{match: "sun/security/provider/*.*", c2: {Exclude: false}}, {match: "*.*", c2: {Exclude: true}}]' >"$stubs/jit"
 start() {
-    set -- --host_jvm_args=-XX:+UseSerialGC --host_jvm_args=-XX:+UnlockDiagnosticVMOptions \
+    [ -n "${BAZEL_USUAL_JVM:-}" ] || set -- --host_jvm_args=-XX:+UseSerialGC --host_jvm_args=-XX:+UnlockDiagnosticVMOptions \
         --host_jvm_args=-XX:CompilerDirectivesFile="$stubs/jit" "$@"
     "$bazel" --nosystem_rc --nohome_rc --output_user_root="$state/root" --output_base="$state/base" \
         --install_base="$install" --max_idle_secs=90 "$@"

@@ -8,12 +8,17 @@ directories='' names='' files='' run_paths='' previous=''
 # Takes each of the linker's arguments in turn.
 note_for_needs() {
     case $previous in
-    -L | -l) word=$previous$1 ;;
+    -L | --library-path) word=-L$1 ;;
+    -l | --library) word=-l$1 ;;
     -rpath | --rpath | -R) word=-R$1 ;;
     -o | -h | -soname | -plugin | -dynamic-linker) word='' ;;
     *) word=$1 ;;
     esac
     previous=$1
+    case $word in
+    --library-path=*) word=-L${word#*=} ;;
+    --library=*) word=-l${word#*=} ;;
+    esac
     case $word in
     -L"$root"/* | "$root"/*) ;;
     -L?*) directories=$directories${word#-L}$newline ;;

@@ -24,6 +24,8 @@ links() {
 }
 links -Louter -lguided
 links -L "$PWD/outer" -l:libguided.so
+links -Wl,--library-path=outer,--library=guided
+links -Wl,--library-path,outer,--library,guided
 links outer/libguided.so
 links libhere.so
 links -Louter -lplain -Wl,-rpath,"$middle"
